@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # machine.bash sets root and machine.
+# Reading recordings on the host, with stock perf, and judging the numbers.
+# FILE is perf.data unless given; perf_record writes reference.data.
+
+# decode FILE OPTION...: perf script. The host's kernel symbols would be the wrong ones.
+decode() {
+	perf script --kallsyms "$root/tests/vm/lib/no-symbols" -i "$@"
+}
+
+# samples [FILE [FIELD]]: a line for each sample, "COMM PID TID CPU PERIOD EVENT 0xIP", followed
+# by perf script's FIELD: brstack gives a word 0xFROM/0xTO/FLAGS... for each branch, newest first.
+samples() {
+	decode "${1:-perf.data}" -G -F "comm,pid,tid,cpu,period,event,ip${2:+,$2}" | awk '{
+		sub("/", " ", $2)
+		gsub(/[][]/, "", $3)
+		$3 += 0
+		sub(/:$/, "", $5)
+		$6 = "0x" $6
+		print
+	}'
+}
+
+# branches [FILE]: a line for each branch of each sample, "0xFROM 0xTO FLAGS...".
+branches() {
+	samples "${1:-perf.data}" brstack | awk '{ for (i = 8; i <= NF; i++) print $i }' | tr / ' '
+}
+
+# chains [FILE]: a line for each sample, with the addresses of its call chain, innermost first.
+chains() {
+	decode "${1:-perf.data}" --max-stack 1024 -F ip |
+		awk -v RS= '{ for (i = 1; i <= NF; i++) $i = "0x" $i; print }'
+}
+
+# records TYPE [FILE]: perf's description of each record of a type, such as LOST.
+records() {
+	decode "${2:-perf.data}" -D | awk -v type="PERF_RECORD_$1[:( ]" '$0 ~ type'
+}
+
+# symbolize [WORKLOAD]: copy the input, naming each 0xADDRESS of the kernel or that workload.
+# A module's symbols look like name[module].
+symbolize() {
+	if [[ ! -e $machine/symbols ]]; then
+		(cd "$machine/work" && guest grep -i ' [tw] ' /proc/kallsyms) | tr -d '\t' |
+			LC_ALL=C sort >"$machine/symbols"
+	fi
+	awk -f "$root/tests/vm/lib/symbolize.awk" \
+		<([[ -z ${1:-} ]] || nm -n --defined-only "$root/build/bin/$1") "$machine/symbols" \
+		naming=1 -
+}
+
+# column N: print that word of each line.
+column() {
+	awk -v n="$1" '{ print $n }'
+}
+
+# where CONDITION: print the lines that meet an awk condition.
+where() {
+	awk "$1"
+}
+
+# count [CONDITION]: print how many lines meet an awk condition.
+count() {
+	awk "${1:-1} { n++ } END { print n + 0 }"
+}
+
+# percent CONDITION: print the share of the lines that meet it. With no lines there is none.
+percent() {
+	awk "$1 { n++ } END { print NR ? 100 * n / NR : \"nothing\" }"
+}
+
+# distinct: print the different lines, in order, on one line.
+distinct() {
+	LC_ALL=C sort -u | paste -s -d ' '
+}
+
+# assert_that EXPRESSION: of numbers, in awk's syntax, such as "$share >= 90".
+assert_that() {
+	# To awk, a word or a missing number would be zero.
+	[[ $1 =~ ^[-+*/\(\)\<\>=\&\|.e0-9\ ]+$ ]] && awk "BEGIN { exit !($1) }" && return
+	fail "expected: $1"
+}
+
+# assert_near VALUE EXPECTED TOLERANCE
+assert_near() {
+	assert_that "($1) >= ($2) - ($3) && ($1) <= ($2) + ($3)"
+}
+
+# assert_none CONDITION FILE: FILE has lines, and none of them meets the awk condition.
+assert_none() {
+	local offenders
+
+	[[ -s $2 ]] || fail "$2 is empty"
+	offenders=$(where "$1" <"$2")
+	[[ $offenders ]] || return 0
+	fail "$(count <<<"$offenders") of $(count <"$2") lines of $2 have $1, such as:
+$(sed 3q <<<"$offenders")"
+}
+
+# assert_all CONDITION FILE: FILE has lines, and all of them meet the awk condition.
+assert_all() {
+	assert_none "!($1)" "$2"
+}

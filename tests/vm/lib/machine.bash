@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The machine under test: one VM for a test file or, with TEST_HARDWARE=1, this machine itself.
+
+root=$(realpath "${BASH_SOURCE[0]%/*}/../../..")
+: "${LAB_CPU:=skylake}" "${LAB_KERNEL:=6.12}" "${LAB_SMP:=2}" "${TEST_TIMEOUT:=180}"
+
+# From a table, so that a model that loses a feature fails its tests instead of skipping them.
+model_features() {
+	case $1 in
+	skylake) echo pmu lbr pebs tsx ;;
+	none) ;;
+	*) echo "model_features doesn't know the CPU model '$1'" >&2 && return 1 ;;
+	esac
+}
+
+hardware_features() {
+	local caps=/sys/bus/event_source/devices/cpu/caps
+
+	[[ ! -d $caps ]] || echo pmu
+	! grep -qs '^[1-9]' $caps/branches || echo lbr
+	! grep -qs '^[1-9]' $caps/max_precise || echo pebs
+	! grep -qw rtm /proc/cpuinfo || echo tsx
+}
+
+# machine_start [LAB_OPTION...]: call it from setup_file. On hardware, a file that passes options
+# can't have the machine it asks for, and is skipped.
+machine_start() {
+	local launcher=()
+
+	export machine=$BATS_FILE_TMPDIR machine_features=''
+	if [[ ${TEST_HARDWARE:-} ]]; then
+		(($# == 0)) || return 0
+		machine_features=$(hardware_features | xargs)
+		launcher=(env "PATH=$root/build/bin:$PATH")
+	else
+		machine_features="lab $(model_features "$LAB_CPU")"
+		launcher=("$root/scripts/lab" --cpu "$LAB_CPU" --kernel "$LAB_KERNEL")
+		launcher+=(--smp "$LAB_SMP" "$@" --)
+	fi
+
+	mkdir "$machine/work"
+	mkfifo "$machine/requests" "$machine/replies"
+	cd "$machine/work" || return
+	setpriv --pdeathsig TERM "${launcher[@]}" "$root/tests/vm/lib/agent" \
+		<"$machine/requests" >"$machine/replies" 2>"$machine/log" 3>&- 4>&- &
+	export machine_pid=$! machine_requests machine_replies
+	exec {machine_requests}<>"$machine/requests" {machine_replies}<"$machine/replies"
+
+	# The first run builds QEMU, so only the lab's own time limit applies here.
+	read -r -u "$machine_replies" _ || return
+	guest load_test_module
+}
+
+# machine_stop: fails if the kernel warned, crashed or hung at any time since machine_start.
+machine_stop() {
+	[[ ${machine_pid:-} ]] || return 0
+	echo >&"$machine_requests"
+	wait "$machine_pid" && return
+	tail -n 100 "$machine/log"
+	return 1
+}
+
+# needs FEATURE...: skip the test without all of pmu, lbr, pebs, tsx or lab that it names.
+needs() {
+	local feature
+
+	for feature; do
+		[[ " $machine_features " == *" $feature "* ]] || skip "needs $feature"
+	done
+}
+
+# guest COMMAND...: run a program, a function of guest.bash or one of the test file, as root in
+# the current directory. Output and status pass through, and the output stays in .stdout and .stderr.
+guest() {
+	local status
+
+	{
+		declare -f -- "$1" || true
+		echo "${*@Q}"
+	} >.command
+	echo "$PWD" >&"$machine_requests"
+	if ! read -r -t "$TEST_TIMEOUT" -u "$machine_replies" status; then
+		kill "$machine_pid" 2>/dev/null
+		echo "The machine died, or took over $TEST_TIMEOUT seconds: $*" >&2
+		return 125
+	fi
+	cat .stdout
+	cat .stderr >&2
+	return "$status"
+}
+
+# Each test starts in an empty directory that both sides see.
+enter_test_directory() {
+	[[ ${machine_pid:-} ]] || skip "needs a machine booted for it"
+	mkdir "$machine/work/$BATS_TEST_NUMBER"
+	cd "$machine/work/$BATS_TEST_NUMBER" || return
+}
