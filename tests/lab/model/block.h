@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the translator tells the model about a block, and what the model asks of the translator. */
+#ifndef LAB_BLOCK_H
+#define LAB_BLOCK_H
+
+/* Translation flags, in bits that QEMU's hflags leave free. */
+#define LAB_TB_WATCH BIT(29) /* one instruction a block, and report memory accesses */
+#define LAB_TB_RTM   BIT(30) /* memory accesses go to the transaction's buffer */
+
+enum lab_branch {
+	LAB_NO_BRANCH,
+	LAB_CONDITIONAL,
+	LAB_NOT_TAKEN, /* what LAB_CONDITIONAL becomes once it has fallen through */
+	LAB_JUMP,
+	LAB_INDIRECT_JUMP,
+	LAB_CALL,
+	LAB_INDIRECT_CALL,
+	LAB_RETURN,
+	LAB_FAR,
+	LAB_BRANCH_KINDS
+};
+
+/* Only the last instruction of a block can be a branch or touch the PMU. */
+union lab_block {
+	struct {
+		uint32_t instructions : 10;
+		uint32_t last_offset : 12;
+		uint32_t last_length : 4;
+		uint32_t branch : 4;
+		uint32_t always_report : 1;
+	};
+	uint32_t packed;
+};
+
+#endif

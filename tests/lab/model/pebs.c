@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Precise events: records that the CPU writes to the debug store when a counter overflows. */
+#include "lab.h"
+#include "exec/cpu_ldst.h"
+
+#define MSR_PEBS_ENABLE	      0x3f1
+#define MSR_LATENCY_THRESHOLD 0x3f6
+#define MSR_DS_AREA	      0x600
+
+#define DS_INDEX     0x28
+#define DS_LIMIT     0x30
+#define DS_THRESHOLD 0x38
+#define DS_RELOAD    0x40
+
+#define PEBS_COUNTERS	 0xfULL
+#define MAX_RECORD_WORDS 25
+
+struct record {
+	uint64_t words[MAX_RECORD_WORDS];
+	unsigned int count;
+};
+
+static void append(struct record *record, uint64_t word)
+{
+	record->words[record->count++] = word;
+}
+
+static void append_memory(struct record *record, const struct lab_instruction *last)
+{
+	append(record, last->data_address);
+	append(record, last->data_address ? last->data_source : 0);
+	append(record, last->data_address ? last->latency : 0);
+}
+
+static void build_record(struct lab_cpu *cpu, struct record *record, uint64_t counters)
+{
+	static const int order[] = { R_EAX, R_EBX, R_ECX, R_EDX, R_ESI, R_EDI, R_EBP, R_ESP };
+	CPUX86State *env = cpu->env;
+
+	append(record, cpu_compute_eflags(env));
+	append(record, lab_ip(cpu));
+	for (unsigned int i = 0; i < CPU_NB_REGS; i++)
+		append(record, env->regs[i < ARRAY_SIZE(order) ? order[i] : i]);
+	append(record, counters);
+	append_memory(record, &cpu->last);
+	append(record, cpu->last.ip);
+	append(record, cpu->last.abort_flags << 32 | cpu->tx_cycles);
+	append(record, cpu_get_tsc(env));
+}
+
+/*
+ * The debug store is reached with the kernel's rights, but through whichever page tables are
+ * loaded. If they lack it, the next instruction takes a page fault.
+ */
+static bool is_mapped(struct lab_cpu *cpu, uint64_t address, unsigned int size)
+{
+	const uint64_t ends[] = { address, address + size - 1 };
+	void *host;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+		int flags = probe_access_flags(cpu->env, ends[i], 1, MMU_DATA_STORE,
+					       MMU_KNOSMAP64_IDX, true, &host, 0);
+
+		if (flags & (TLB_INVALID_MASK | TLB_MMIO)) {
+			cpu->statistics[STAT_PEBS_FAULTS]++;
+			cpu->pmu.ds_faulted = true;
+			cpu->pmu.ds_fault_address = ends[i];
+			return false;
+		}
+	}
+	return true;
+}
+
+static uint64_t load(struct lab_cpu *cpu, uint64_t address)
+{
+	return cpu_ldq_mmuidx_ra(cpu->env, address, MMU_KNOSMAP64_IDX, 0);
+}
+
+static void store(struct lab_cpu *cpu, uint64_t address, uint64_t value)
+{
+	cpu_stq_mmuidx_ra(cpu->env, address, value, MMU_KNOSMAP64_IDX, 0);
+}
+
+static bool write_record(struct lab_cpu *cpu, const struct record *record)
+{
+	uint64_t ds = cpu->pmu.ds_area;
+	unsigned int size = record->count * sizeof(uint64_t);
+	uint64_t index;
+
+	if (!is_mapped(cpu, ds, DS_RELOAD + MAX_GENERAL * sizeof(uint64_t)))
+		return false;
+	index = load(cpu, ds + DS_INDEX);
+	if (index + size > load(cpu, ds + DS_LIMIT) || !is_mapped(cpu, index, size))
+		return false;
+
+	for (unsigned int i = 0; i < record->count; i++)
+		store(cpu, index + i * sizeof(uint64_t), record->words[i]);
+	store(cpu, ds + DS_INDEX, index + size);
+	cpu->statistics[STAT_PEBS_RECORDS]++;
+	if (index + size >= load(cpu, ds + DS_THRESHOLD)) {
+		cpu->pmu.status |= STATUS_PEBS_BUFFER;
+		lab_request_pmi(cpu);
+	}
+	return true;
+}
+
+/* A counter whose record finds no room is not reloaded, and its overflow bit stays set. */
+void lab_pebs_assist(struct lab_cpu *cpu)
+{
+	struct lab_pmu *pmu = &cpu->pmu;
+	uint32_t due = pmu->pebs_due;
+	struct record record = {};
+
+	pmu->pebs_due = 0;
+	lab_need_plan(cpu);
+	build_record(cpu, &record, due);
+	if (!write_record(cpu, &record))
+		return;
+	for (; due; due &= due - 1) {
+		unsigned int index = ctz32(due);
+		uint64_t reload = load(cpu, pmu->ds_area + DS_RELOAD + index * sizeof(uint64_t));
+
+		pmu->counters[index].value = reload & COUNTER_MASK;
+		pmu->status &= ~pmu->counters[index].bit;
+	}
+}
+
+void lab_pebs_add_registers(struct lab_cpu *cpu)
+{
+	struct lab_pmu *pmu = &cpu->pmu;
+
+	lab_add_control(cpu, MSR_DS_AREA, &pmu->ds_area, UINT64_MAX, "ds_area")->address = true;
+	lab_add_control(cpu, MSR_PEBS_ENABLE, &pmu->pebs_enable,
+			PEBS_COUNTERS | PEBS_COUNTERS << FIXED_SHIFT, "pebs_enable");
+	lab_add_control(cpu, MSR_LATENCY_THRESHOLD, &pmu->latency_threshold, UINT16_MAX,
+			"load_latency");
+}
