@@ -93,7 +93,7 @@
 #define PMUSAMP_MAX_MESSAGE    65536
 #define PMUSAMP_FLUSH_MS       200
 
-#define PMUSAMP_MIN_PERIOD	 2 /* a precise event can have 1 */
+#define PMUSAMP_MIN_PERIOD	 2     /* a precise event can have 1 */
 #define PMUSAMP_MIN_CLOCK_PERIOD 10000 /* nanoseconds */
 #define PMUSAMP_MAX_PERIOD	 (1ULL << 46)
 #define PMUSAMP_MAX_FREQUENCY	 1000000
@@ -170,12 +170,12 @@ enum pmusamp_event_attr {
 
 #define PMUSAMP_EVENT_A_MAX (__PMUSAMP_EVENT_A_COUNT - 1)
 
-#define PMUSAMP_F_COUNTERS	(1U << 0) /* without them there is only cpu-clock */
-#define PMUSAMP_F_BRANCHES	(1U << 1)
-#define PMUSAMP_F_PRECISE	(1U << 2)
-#define PMUSAMP_F_TSX		(1U << 3)
-#define PMUSAMP_F_TSX_DISABLED	(1U << 4) /* the CPU has TSX, and the kernel turned it off */
-#define PMUSAMP_F_RETPOLINE	(1U << 5) /* the kernel makes no indirect calls or jumps */
+#define PMUSAMP_F_COUNTERS     (1U << 0) /* without them there is only cpu-clock */
+#define PMUSAMP_F_BRANCHES     (1U << 1)
+#define PMUSAMP_F_PRECISE      (1U << 2)
+#define PMUSAMP_F_TSX	       (1U << 3)
+#define PMUSAMP_F_TSX_DISABLED (1U << 4) /* the CPU has TSX, and the kernel turned it off */
+#define PMUSAMP_F_RETPOLINE    (1U << 5) /* the kernel makes no indirect calls or jumps */
 
 #define PMUSAMP_START_INHERIT	(1U << 0) /* also sample what the targets fork and clone */
 #define PMUSAMP_START_ON_EXEC	(1U << 1) /* sample the one pid from its next exec on */
@@ -202,13 +202,13 @@ enum pmusamp_context {
 	(PERF_SAMPLE_ADDR | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK | \
 	 PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION | PERF_SAMPLE_REGS_INTR)
 
-#define PMUSAMP_BRANCH_KINDS                                                                 \
+#define PMUSAMP_BRANCH_KINDS                                                                    \
 	(PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_ANY_CALL | PERF_SAMPLE_BRANCH_ANY_RETURN | \
 	 PERF_SAMPLE_BRANCH_CALL | PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_IND_JUMP |  \
 	 PERF_SAMPLE_BRANCH_COND | PERF_SAMPLE_BRANCH_ABORT_TX)
 
-#define PMUSAMP_BRANCH_KNOWN                                                              \
-	(PMUSAMP_BRANCH_KINDS | PERF_SAMPLE_BRANCH_PLM_ALL | PERF_SAMPLE_BRANCH_IN_TX |   \
+#define PMUSAMP_BRANCH_KNOWN                                                                     \
+	(PMUSAMP_BRANCH_KINDS | PERF_SAMPLE_BRANCH_PLM_ALL | PERF_SAMPLE_BRANCH_IN_TX |          \
 	 PERF_SAMPLE_BRANCH_NO_TX | PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES | \
 	 PERF_SAMPLE_BRANCH_TYPE_SAVE)
 
@@ -219,7 +219,7 @@ enum pmusamp_context {
 struct pmusamp_tally {
 	__u64 overflows;
 	__u64 filtered; /* another context, privilege level or task */
-	__u64 lost; /* the ring was full */
+	__u64 lost;	/* the ring was full */
 	__u64 written[PMUSAMP_CONTEXT_COUNT];
 };
 
@@ -227,7 +227,7 @@ struct pmusamp_health {
 	__u64 sideband_lost; /* /proc may still know what these records said */
 	__u64 throttles;
 	__u64 throttled_ns;
-	__u64 precise_pauses; /* times that precise events stood still for a KVM guest */
+	__u64 precise_pauses;	/* times that precise events stood still for a KVM guest */
 	__u64 silent_overflows; /* overflows for which no interrupt came; counted as filtered */
 };
 

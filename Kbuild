@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-m := pmusamp.o
+
+pmusamp-y := $(addprefix kmod/, \
+	main.o netlink.o plan.o session.o stream.o message.o ring.o \
+	sampler.o cpus.o overflow.o clock.o precise.o throttle.o \
+	sample.o callchain.o branch.o \
+	hook.o context.o target.o tasks.o mappings.o sideband.o \
+	pmu/pmu.o pmu/intel.o pmu/intel_events.o pmu/intel_lbr.o pmu/intel_pebs.o)
+
+ccflags-y := -I$(src)/include -I$(src)/kmod -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+
+# $(call have,WORD,HEADER) defines HAVE_WORD if the header has the word. Stable updates change
+# APIs too, so version numbers would not tell.
+have = $(if $(shell grep -lsw $1 $(srctree)/$2),-DHAVE_$(shell echo $1 | tr a-z A-Z))
+
+pmusamp-apis := $(call have,file_user_path,include/linux/fs.h) \
+		$(call have,file_user_inode,include/linux/fs.h) \
+		$(call have,hrtimer_setup,include/linux/hrtimer.h) \
+		$(call have,MOD_TEXT,include/linux/module.h)
+ccflags-y += $(pmusamp-apis)

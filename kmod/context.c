@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/interrupt.h>
+
+#include "branch.h"
+#include "context.h"
+#include "hook.h"
+
+/* The cut comes first, so that an NMI in between finds an empty stack and not a foreign one. */
+static __always_inline void cut_for(const struct sampler *sampler, enum pmusamp_context entered)
+{
+	if (sampler->plan->cut_contexts & BIT(entered))
+		branch_cut(sampler);
+}
+
+static __always_inline void note_softirq(bool inside)
+{
+	struct sampler *sampler = this_sampler();
+
+	if (!sampler)
+		return;
+	cut_for(sampler, inside ? PMUSAMP_CONTEXT_SOFTIRQ : PMUSAMP_CONTEXT_TASK);
+	WRITE_ONCE(sampler->in_softirq, inside);
+}
+
+static __always_inline void note_hardirq(bool inside)
+{
+	struct sampler *sampler = this_sampler();
+
+	if (!sampler)
+		return;
+	cut_for(sampler, inside ? PMUSAMP_CONTEXT_HARDIRQ : context_of(0));
+	WRITE_ONCE(sampler->in_hardirq, inside);
+}
+
+static void softirq_entered(void *unused, unsigned int vector)
+{
+	note_softirq(true);
+}
+
+static void softirq_left(void *unused, unsigned int vector)
+{
+	note_softirq(false);
+}
+
+static void handler_entered(void *unused, int irq, struct irqaction *action)
+{
+	note_hardirq(true);
+}
+
+static void handler_left(void *unused, int irq, struct irqaction *action, int result)
+{
+	note_hardirq(false);
+}
+
+static void vector_entered(void *unused, int vector)
+{
+	note_hardirq(true);
+}
+
+static void vector_left(void *unused, int vector)
+{
+	note_hardirq(false);
+}
+
+/* Which of the system vectors exist depends on the kernel's configuration. */
+#define SYSTEM_VECTORS(edge, probe)                                                            \
+	HOOK_IF_PRESENT("local_timer" edge, probe), HOOK_IF_PRESENT("reschedule" edge, probe), \
+		HOOK_IF_PRESENT("call_function" edge, probe),                                  \
+		HOOK_IF_PRESENT("call_function_single" edge, probe),                           \
+		HOOK_IF_PRESENT("irq_work" edge, probe),                                       \
+		HOOK_IF_PRESENT("x86_platform_ipi" edge, probe),                               \
+		HOOK_IF_PRESENT("spurious_apic" edge, probe),                                  \
+		HOOK_IF_PRESENT("error_apic" edge, probe),                                     \
+		HOOK_IF_PRESENT("thermal_apic" edge, probe),                                   \
+		HOOK_IF_PRESENT("threshold_apic" edge, probe),                                 \
+		HOOK_IF_PRESENT("deferred_error_apic" edge, probe)
+
+static struct hook common_hooks[] = { HOOK("softirq_exit", softirq_left),
+				      HOOK("softirq_entry", softirq_entered),
+				      HOOK("irq_handler_exit", handler_left),
+				      SYSTEM_VECTORS("_exit", vector_left),
+				      {} };
+
+/* Where a hardirq begins matters only to its own samples. */
+static struct hook hardirq_hooks[] = { HOOK("irq_handler_entry", handler_entered),
+				       SYSTEM_VECTORS("_entry", vector_entered),
+				       {} };
+
+int context_attach(const struct plan *plan, struct refusal *refusal)
+{
+	int err = 0;
+
+	if (plan->cut_contexts)
+		err = hooks_attach(common_hooks, NULL, refusal);
+	if (!err && (plan->cut_contexts & BIT(PMUSAMP_CONTEXT_HARDIRQ)))
+		err = hooks_attach(hardirq_hooks, NULL, refusal);
+	return err;
+}
+
+void context_detach(void)
+{
+	hooks_detach(hardirq_hooks);
+	hooks_detach(common_hooks);
+}

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/mm.h>
+#include <linux/mman.h>
+
+#include "compat.h"
+#include "hook.h"
+#include "mappings.h"
+#include "sampler.h"
+#include "sideband.h"
+#include "target.h"
+
+static struct kprobe mmap_probe;
+
+static const char *describe_file(struct file *file, struct sideband_mapping *mapping, char *buffer)
+{
+	const struct inode *inode = file_user_inode(file);
+	const char *path = d_path(file_user_path(file), buffer, PATH_MAX - sizeof(u64));
+
+	mapping->major = MAJOR(inode->i_sb->s_dev);
+	mapping->minor = MINOR(inode->i_sb->s_dev);
+	mapping->inode = inode->i_ino;
+	mapping->generation = inode->i_generation;
+	return IS_ERR(path) ? "//toolong" : path;
+}
+
+/* By the names that perf's tools know. */
+static const char *name_memory(struct vm_area_struct *vma)
+{
+	const struct mm_struct *mm = vma->vm_mm;
+	const char *name = vma->vm_ops && vma->vm_ops->name ? vma->vm_ops->name(vma) : NULL;
+
+	if (name)
+		return name;
+	if (vma->vm_start < mm->brk && vma->vm_end > mm->start_brk)
+		return "[heap]";
+	if (vma->vm_start <= mm->start_stack && vma->vm_end >= mm->start_stack)
+		return "[stack]";
+	return "//anon";
+}
+
+static void report_vma(struct sampler *sampler, struct vm_area_struct *vma)
+{
+	struct sideband_mapping mapping = {
+		.start = vma->vm_start,
+		.size = vma->vm_end - vma->vm_start,
+		.offset = (u64)vma->vm_pgoff << PAGE_SHIFT,
+		.protection = (vma->vm_flags & VM_READ ? PROT_READ : 0) |
+			      (vma->vm_flags & VM_WRITE ? PROT_WRITE : 0) |
+			      (vma->vm_flags & VM_EXEC ? PROT_EXEC : 0),
+		.flags = (vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE) |
+			 (vma->vm_flags & VM_HUGETLB ? MAP_HUGETLB : 0),
+	};
+	const char *name = vma->vm_file ? describe_file(vma->vm_file, &mapping, sampler->path) :
+					  name_memory(vma);
+
+	sideband_user_mapping(&mapping, name);
+}
+
+/* The kernel calls perf_event_mmap() for every new or changed mapping, with or without perf. */
+static int mapped(struct kprobe *probe, struct pt_regs *regs)
+{
+	struct vm_area_struct *vma = (void *)regs->di;
+	struct sampler *sampler = this_sampler();
+
+	if (sampler &&
+	    ((vma->vm_flags & VM_EXEC) || (sampler->plan->flags & PMUSAMP_START_DATA_MAPS)) &&
+	    target_is_described(sampler->plan, current))
+		report_vma(sampler, vma);
+	return 0;
+}
+
+static int module_event(struct notifier_block *block, unsigned long state, void *data)
+{
+	const struct module *module = data;
+	char name[MODULE_NAME_LEN + 2];
+
+	if (state != MODULE_STATE_COMING)
+		return NOTIFY_DONE;
+
+	snprintf(name, sizeof(name), "[%s]", module->name);
+	preempt_disable();
+	sideband_kernel_mapping(module_text_start(module), module_text_size(module), name);
+	preempt_enable();
+	return NOTIFY_OK;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_event };
+
+int mappings_attach(struct refusal *refusal)
+{
+	return probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal) ?:
+		       register_module_notifier(&module_notifier);
+}
+
+void mappings_detach(void)
+{
+	unregister_module_notifier(&module_notifier);
+	probe_detach(&mmap_probe);
+}
+
+unsigned long mappings_missed(void)
+{
+	return READ_ONCE(mmap_probe.nmissed);
+}

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The NMI handler. */
+#include <linux/delay.h>
+#include <asm/apic.h>
+#include <asm/nmi.h>
+
+#include "branch.h"
+#include "context.h"
+#include "overflow.h"
+#include "precise.h"
+#include "throttle.h"
+
+/* Counters that overflow again this often within one NMI are counting little else. */
+#define MAX_ROUNDS 4
+
+#define COST_PROBES	 4
+#define PROBE_TIMEOUT_NS (100 * NSEC_PER_MSEC)
+
+/* perf frees the counters first, and only then clears each CPU's debug store pointer. */
+#define PERF_RELEASE_MS 20
+
+/* What an NMI costs outside its handler: the greater part, and far more under a hypervisor. */
+static u64 nmi_cost_ns __read_mostly;
+static DEFINE_PER_CPU(bool, probe_expected);
+
+static __always_inline void serve_counter(struct sampler *sampler, struct counter *counter,
+					  const struct hit *hit)
+{
+	sample_take(sampler, counter, hit);
+	if (counter->period.interval_ns)
+		period_steer(&counter->period, hit->time - sampler->stopped_ns);
+	pmu_load(&counter->hardware,
+		 period_left(&counter->period, pmu_overshoot(&counter->hardware)));
+}
+
+/* While Intel PT is in use, perf's handler acknowledges every overflow, ours too. */
+static noinline u64 find_wrapped_slots(const struct pmu_cpu *cpu)
+{
+	u64 slots = 0;
+	unsigned int i;
+
+	for (i = 0; i < cpu->nr_counters; i++)
+		if (!cpu->counters[i]->event->precise && pmu_has_wrapped(cpu->counters[i]))
+			slots |= cpu->counters[i]->slot_bit;
+	if (cpu->precise_slots && !cpu->setup->precise_batches && pmu.precise->count(cpu))
+		slots |= PMU_PRECISE_PENDING;
+	return slots;
+}
+
+/* Serves what has overflowed, with the counters stopped. Returns whether anything had. */
+static __always_inline bool serve(struct sampler *sampler, struct pt_regs *regs, bool last_round)
+{
+	struct pmu_cpu *cpu = &sampler->pmu;
+	u64 pending = pmu.ops.pause(cpu);
+	struct pmu_counter **hardware;
+	struct hit hit;
+	u64 slots;
+
+	hit.has_branches = pending;
+	if (unlikely(!pending)) {
+		/* Nothing froze the branch records, so they hold this NMI's way in. */
+		branch_cut(sampler);
+		pending = find_wrapped_slots(cpu);
+		if (!pending)
+			return false;
+	}
+
+	hit_init(&hit, sampler, regs, context_under_nmi());
+	slots = pending & ~PMU_PRECISE_PENDING;
+	for (hardware = cpu->counters; slots; hardware++) {
+		if (slots & (*hardware)->slot_bit) {
+			slots &= ~(*hardware)->slot_bit;
+			serve_counter(sampler, counter_of(*hardware), &hit);
+		}
+	}
+	if (pending & PMU_PRECISE_PENDING)
+		precise_serve(sampler, &hit);
+
+	if (!throttle_charge(sampler, hit.time, nmi_cost_ns) || unlikely(last_round))
+		throttle_begin(sampler);
+	return true;
+}
+
+static int handle_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct sampler *sampler = this_sampler();
+	int served = 0, rounds = 0;
+
+	if (unlikely(!sampler || !READ_ONCE(sampler->owns_pmu)))
+		return this_cpu_xchg(probe_expected, false);
+
+	do {
+		served += serve(sampler, regs, ++rounds == MAX_ROUNDS);
+		sampler->last_nmi_ip = regs->ip;
+		if (likely(!pmu.ops.resume(&sampler->pmu, READ_ONCE(sampler->running_slots))))
+			break;
+		/* The branches since the thaw are this handler's. */
+		branch_cut(sampler);
+	} while (rounds <= MAX_ROUNDS);
+
+	/* More than 1 tells the kernel that an NMI for a later round may follow, with no work. */
+	return served;
+}
+
+static u64 time_one_nmi(void)
+{
+	u64 start, elapsed;
+
+	local_irq_disable();
+	this_cpu_write(probe_expected, true);
+	start = ktime_get_mono_fast_ns();
+	apic->send_IPI(smp_processor_id(), NMI_VECTOR);
+	do {
+		cpu_relax();
+		elapsed = ktime_get_mono_fast_ns() - start;
+	} while (this_cpu_read(probe_expected) && elapsed < PROBE_TIMEOUT_NS);
+	local_irq_enable();
+	return elapsed;
+}
+
+int overflow_start(const struct plan *plan, struct refusal *refusal)
+{
+	unsigned int i;
+	int err;
+
+	if (!plan->has_counters)
+		return 0;
+
+	err = pmu_claim();
+	if (err)
+		return refuse(refusal, err, "perf or the NMI watchdog is using the PMU");
+
+	/* Not NMI_FLAG_FIRST: the calls of the other handlers must come before the thaw. */
+	err = register_nmi_handler(NMI_LOCAL, handle_nmi, 0, KBUILD_MODNAME);
+	if (err) {
+		pmu_release();
+		return err;
+	}
+
+	nmi_cost_ns = U64_MAX;
+	for (i = 0; i < COST_PROBES; i++)
+		nmi_cost_ns = min(nmi_cost_ns, time_one_nmi());
+
+	if (plan->has_precise)
+		msleep(PERF_RELEASE_MS);
+	return 0;
+}
+
+void overflow_stop(const struct plan *plan)
+{
+	if (!plan->has_counters)
+		return;
+
+	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	pmu_release();
+}

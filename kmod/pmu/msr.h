@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Register access without the kernel helpers' tracepoints, paravirtual calls and changing
+ * names: these make no branch, which matters while branches are being recorded.
+ */
+#ifndef PMUSAMP_PMU_MSR_H
+#define PMUSAMP_PMU_MSR_H
+
+#include <asm/apic.h>
+#include <asm/msr.h>
+
+static __always_inline u64 pmu_msr_read(u32 msr)
+{
+	return __rdmsr(msr);
+}
+
+static __always_inline void pmu_msr_write(u32 msr, u64 value)
+{
+	native_wrmsr(msr, (u32)value, (u32)(value >> 32));
+}
+
+/* Returns what the register held. */
+static inline u64 pmu_msr_swap(u32 msr, u64 value)
+{
+	u64 old = pmu_msr_read(msr);
+
+	pmu_msr_write(msr, value);
+	return old;
+}
+
+/* Reads 0 from a register that does not exist. */
+static inline bool pmu_msr_probe(u32 msr, u64 *value)
+{
+	u32 low, high;
+
+	if (rdmsr_safe(msr, &low, &high)) {
+		*value = 0;
+		return false;
+	}
+	*value = (u64)high << 32 | low;
+	return true;
+}
+
+static __always_inline u64 pmu_rdpmc(u32 index)
+{
+	u64 low, high;
+
+	asm volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index));
+	return high << 32 | low;
+}
+
+/* apic_write() is a static call that modules cannot link to. */
+static __always_inline void pmu_unmask_interrupt(void)
+{
+	apic->write(APIC_LVTPC, APIC_DM_NMI);
+}
+
+#endif

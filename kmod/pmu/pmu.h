@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The hardware, as the rest of the module sees it. Only this directory knows an MSR. */
+#ifndef PMUSAMP_PMU_H
+#define PMUSAMP_PMU_H
+
+#include <linux/bits.h>
+#include <linux/types.h>
+#include <asm/ptrace.h>
+#include <uapi/pmusamp.h>
+
+#include "branch_class.h"
+#include "refusal.h"
+
+#define PMU_MAX_COUNTERS 12
+
+/* A counter's slot is its bit in these masks: general counters from 0, fixed ones from 32. */
+#define PMU_FIRST_FIXED 32
+/* With the slots that overflowed: precise records are waiting. */
+#define PMU_PRECISE_PENDING BIT_ULL(62)
+
+/* What one counter counts. */
+struct pmu_event {
+	u64 config;
+	u32 type;
+	u8 levels;
+	u8 precise;
+};
+
+struct pmu_counter {
+	const struct pmu_event *event;
+	u64 selector;
+	u64 allowed_slots;
+	u64 slot_bit;
+	u32 slot;
+	u32 value_msr;
+	u32 rdpmc_index;
+	u64 saved_selector, saved_value;
+};
+
+/* What a recording needs of each CPU, besides its counters. */
+struct pmu_setup {
+	u32 branch_kinds; /* BRANCH_KIND_*; 0 for no branch records */
+	u8 branch_levels;
+	bool precise_batches; /* one interrupt for many precise records */
+	bool precise_regs;
+};
+
+struct pmu_cpu {
+	const struct pmu_setup *setup;
+	unsigned int nr_counters;
+	struct pmu_counter *counters[PMU_MAX_COUNTERS];
+	u64 slots; /* all of ours */
+	u64 precise_slots;
+	u64 foreign_slots;  /* found running, for firmware; left running */
+	u64 watched_status; /* the status bits that ask for work */
+	u64 ack;	    /* the status bits that pause() saw and resume() must clear */
+	bool counts_kernel;
+	struct debug_store *debug_store;
+	struct {
+		u64 global_control, fixed_control;
+		u64 debug_control, branch_select;
+		u64 debug_store, precise_enable;
+		u32 lvtpc;
+	} saved;
+};
+
+struct pmu_precise_record {
+	u64 slots; /* the counters that it belongs to */
+	u64 tsc;
+	u64 address, weight, transaction;
+	struct pt_regs regs; /* only ip unless precise_regs; never cs or ss */
+};
+
+/* All of these run on the CPU in question, with interrupts off. */
+struct pmu_branch_ops {
+	void (*arm)(struct pmu_cpu *cpu);
+	void (*disarm)(struct pmu_cpu *cpu);
+	/* Newest first, back to the last cut. Only while paused. */
+	unsigned int (*read)(struct branch *branches, bool with_flags);
+	/* Hides every branch so far. Interrupts may be on. */
+	void (*cut)(void);
+};
+
+struct pmu_precise_ops {
+	void (*arm)(struct pmu_cpu *cpu);
+	void (*disarm)(struct pmu_cpu *cpu);
+	/* Whether the CPU may write records to memory; it may not after arm(). */
+	void (*permit)(struct pmu_cpu *cpu, bool permitted);
+	/* The period that the counter reloads itself with. */
+	void (*set_period)(struct pmu_cpu *cpu, const struct pmu_counter *counter, u64 period);
+	/* The number of records waiting. May be asked of another CPU, as a hint. */
+	unsigned int (*count)(const struct pmu_cpu *cpu);
+	void (*read)(const struct pmu_cpu *cpu, unsigned int index,
+		     struct pmu_precise_record *record);
+	void (*discard)(struct pmu_cpu *cpu);
+};
+
+struct pmu_ops {
+	/* Sets selector and allowed_slots from the counter's event. */
+	int (*encode)(struct pmu_counter *counter, struct refusal *refusal);
+	u64 (*find_foreign_slots)(void);
+	/* Saves the registers and programs the counters, stopped; and the reverse. */
+	void (*arm)(struct pmu_cpu *cpu);
+	void (*disarm)(struct pmu_cpu *cpu);
+	/* Makes exactly these slots count. */
+	void (*run)(struct pmu_cpu *cpu, u64 slots);
+	/* Stops all counters. Returns the slots that have overflowed, and PMU_PRECISE_PENDING. */
+	u64 (*pause)(struct pmu_cpu *cpu);
+	/*
+	 * Acknowledges what pause() returned, and runs @slots. Returns true if there has been
+	 * another overflow since, whose interrupt may be lost.
+	 */
+	bool (*resume)(struct pmu_cpu *cpu, u64 slots);
+};
+
+struct pmu_hardware {
+	struct pmu_ops ops;
+	const struct pmu_branch_ops *branch;   /* NULL without PMUSAMP_F_BRANCHES */
+	const struct pmu_precise_ops *precise; /* NULL without PMUSAMP_F_PRECISE */
+	const char *name;
+	const char *missing; /* why there are no counters to drive */
+	u32 features;
+	u32 nr_general, nr_fixed, branch_depth;
+	u32 selector_msr, value_msr; /* of the first general counter, as the kernel reserves them */
+	u64 value_mask;
+	u64 max_period;
+};
+
+extern struct pmu_hardware pmu;
+
+void pmu_probe(void);
+
+/* Process context. Keeps perf off the PMU, or fails with -EBUSY. */
+int pmu_claim(void);
+void pmu_release(void);
+
+/* On the CPU in question, with interrupts off. On failure *@culprit is a counter's index. */
+int pmu_arm(struct pmu_cpu *cpu, unsigned int *culprit, struct refusal *refusal);
+void pmu_disarm(struct pmu_cpu *cpu);
+
+/* Makes a stopped counter overflow after @events. */
+void pmu_load(const struct pmu_counter *counter, u64 events);
+/* Events since a counter overflowed; more than any period if it has not. */
+u64 pmu_overshoot(const struct pmu_counter *counter);
+
+static inline bool pmu_has_wrapped(const struct pmu_counter *counter)
+{
+	return pmu_overshoot(counter) <= pmu.value_mask / 2;
+}
+
+#endif
