@@ -1,0 +1,41 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# The emulated PMU, judged by Linux's own driver and perf's own test.
+# shellcheck disable=SC2016 # The conditions in single quotes are awk's.
+
+load lib/harness
+
+@test "Linux's driver accepts the PMU" {
+	needs lab pmu
+	run -0 guest dmesg
+	assert_line --regexp 'Performance Events: .* PMU driver'
+	assert_line --partial 'NMI watchdog: Enabled'
+	refute_output --regexp 'Broken PMU|Failed to access perfctr|unchecked MSR'
+}
+
+@test "perf counts a known number of instructions and branches" {
+	needs pmu
+	guest perf stat -x ' ' -o counts -e instructions:u,branches:u spin 20000000
+	assert_near "$(where '/instructions/' <counts | column 1)" 40000000 100000
+	assert_near "$(where '/branches/' <counts | column 1)" 20000000 100000
+}
+
+@test "perf finds a known mix of indirect calls" {
+	needs lbr
+	guest perf_record -e cycles:u -c 100003 -j ind_call,u mix 20000
+	branches reference.data | symbolize mix >calls
+	assert_mix 2 calls
+}
+
+# Some versions of the script write their program to $TEMPDIR, and start a process for each branch.
+perf_branch_stack_test() {
+	mkdir tools
+	printf '#!/bin/sh\nexec tr -s " " "\\n"\n' >tools/xargs
+	chmod +x tools/xargs
+	PATH=$PWD/tools:$PATH TEMPDIR=/tmp unthrottled /usr/lib/perf-core/tests/shell/test_brstack.sh
+}
+
+@test "perf's own branch stack test passes" {
+	needs lab lbr
+	TEST_TIMEOUT=600 guest perf_branch_stack_test
+}
