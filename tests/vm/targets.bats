@@ -20,19 +20,19 @@ bystander() {
 # attach OPTION FIELD [OPTION...]: start `family`, and record the id in that field of its output
 # from before its tasks begin to work until the last has ended.
 attach() {
-	local fifos gate ids
+	local fifos id
 
 	fifos=$(mktemp -d)
 	mkfifo "$fifos"/{gate,ids}
 	spin 1000000000000 &
 	{ family 5000000 <"$fifos/gate" && echo; } >"$fifos/ids" &
-	exec {gate}>"$fifos/gate" {ids}<"$fifos/ids"
-	read -r -u $ids -a id
+	exec 6>"$fifos/gate" 7<"$fifos/ids"
+	read -r -u 7 -a id
 	echo "${id[@]}" >ids
 	# The gate opens when the command closes the last copy of it.
 	sleep infinity &
-	exec {gate}>&-
-	pmurec -e cycles:u -c 50021 "$1" "${id[$2]}" "${@:3}" -- sh -c "kill $!; cat <&$ids"
+	exec 6>&-
+	pmurec -e cycles:u -c 50021 "$1" "${id[$2]}" "${@:3}" -- sh -c "kill $!; cat <&7"
 }
 
 @test "a command is sampled with its threads and children, and nothing else is" {

@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# Stock perf, on the machine that recorded, reads our files without a warning.
+# shellcheck disable=SC2016 # The conditions in single quotes are awk's.
+
+load lib/harness
+
+# quietly COMMAND...: it succeeds on the machine under test, with nothing on standard error.
+quietly() {
+	guest "$@" 2>warnings || fail "$* failed: $(<warnings)"
+	assert_equal "$(<warnings)" ''
+}
+
+@test "perf report and perf script resolve user, kernel and module symbols" {
+	needs pmu
+	guest pmurec -a -g -c 200003 -e cycles:t,cycles:s \
+		sh -c 'mix 5000; netload 3000; kwork task 300 softirq 300'
+	quietly perf report --stdio --no-children -g none -s dso,sym >report
+	quietly perf script >listing
+	assert_equal "$(sed -n "s/^# Samples: .* of event '\(.*\)'/\1/p" report | distinct)" \
+		'cycles:s cycles:t'
+	assert grep -qE ' mix +\[\.\] target_50' report
+	assert grep -qE ' \[kernel\.(kallsyms|vmlinux)\] +\[k\] _*udp' report
+	assert grep -qE ' \[pmusamp_test\] +\[k\] task_target_75' report
+	assert grep -qE ' \[pmusamp_test\] +\[k\] softirq_target_75' report
+	assert grep -q ' net_rx_action+0x' listing
+	assert grep -q ' call_targets+0x' listing
+}
+
+@test "perf report -b and perf script read branches and registers" {
+	needs lbr
+	guest pmurec -e cycles:u -c 100003 -j ind_call -I mix 5000
+	quietly perf report --stdio -b >report
+	assert grep -qE 'call_targets +\[\.\] target_50' report
+	quietly perf script -F ip,sym,iregs,brstacksym >listing
+	assert grep -qE 'R15:.* call_targets\+0x[0-9a-f]+/target_30\+0x0/' listing
+}
+
+load_during_recording() {
+	rmmod pmusamp_test
+	pmurec -e cycles:k -c 100003 sh -c 'insmod "$PMUSAMP_TEST_KO"; kwork task 500'
+}
+
+@test "a module loaded during the recording resolves" {
+	needs pmu
+	guest load_during_recording
+	quietly perf script -F ip,sym,dso >listing
+	assert_that "$(count '/task_target_75 .*pmusamp_test/' <listing) >= 20"
+}
