@@ -10,7 +10,7 @@
 #include "jobs.h"
 
 /* Few enough that most samples' branch records reach back into the previous context. */
-#define BURST_CALLS 41
+#define BURST_CALLS  41
 #define TARGET_TURNS 400
 
 struct mix {

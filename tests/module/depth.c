@@ -3,7 +3,7 @@
 #include "jobs.h"
 
 #define FRAMES 9
-#define TURNS 50000
+#define TURNS  50000
 
 static noinline void kernel_bottom(void)
 {

@@ -11,7 +11,7 @@
 #include "jobs.h"
 
 #define ENTRIES_PER_ROUND 20
-#define GUEST_TURNS 5000
+#define GUEST_TURNS	  5000
 
 static unsigned long entries, entries_with_pebs, switches;
 

@@ -97,7 +97,7 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
 		guest pmurec $options -c 10007 branches 100000
 		assert_equal "$(sites perf.data)" "$(pairs "${every_user_site[@]}")"
 		branches >all
-		assert_none "$kernel_address" all
+		assert_none "$KERNEL_ADDRESS" all
 	done
 }
 
@@ -105,14 +105,14 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
 	needs lbr
 	guest pmurec -e cycles -c 10007 -j k branches 100000
 	branches >all
-	assert_all "\$2 ~ $kernel_address" all
+	assert_all "\$2 ~ $KERNEL_ADDRESS" all
 }
 
 @test "pmurec -j call -e cycles has calls at both levels" {
 	needs lbr
 	guest pmurec -j call -e cycles branches 2000000
 	assert_equal "$(sites perf.data | sed 's/ syscall[^ ]*//')" "$(pairs call zero_call)"
-	assert_that "$(branches | count "\$1 ~ $kernel_address") > 0"
+	assert_that "$(branches | count "\$1 ~ $KERNEL_ADDRESS") > 0"
 }
 
 @test "no_flags and no_cycles leave those out" {

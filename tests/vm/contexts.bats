@@ -42,8 +42,8 @@ seen() {
 		sh -c 'spin 5000000; kwork task 300 softirq 300'
 	samples >all
 	assert_equal "$(seen cycles:kt)" task
-	assert_none "\$6 == \"cycles:kt\" && \$7 !~ $kernel_address" all
-	assert_none "\$6 == \"cycles:ut\" && \$7 ~ $kernel_address" all
+	assert_none "\$6 == \"cycles:kt\" && \$7 !~ $KERNEL_ADDRESS" all
+	assert_none "\$6 == \"cycles:ut\" && \$7 ~ $KERNEL_ADDRESS" all
 	names >named
 	assert_equal "$(where '$3 == "spinner"' <named | column 2 | distinct)" 'cycles:t cycles:ut'
 }

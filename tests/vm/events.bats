@@ -45,13 +45,13 @@ load lib/harness
 		sh -c 'spin 10000000; kwork task 600'
 	samples >all
 	for event in cycles:u instructions:uk branches:uh; do
-		assert_that "$(count "\$6 == \"$event\" && \$7 !~ $kernel_address" <all) >= 50"
+		assert_that "$(count "\$6 == \"$event\" && \$7 !~ $KERNEL_ADDRESS" <all) >= 50"
 	done
 	for event in cycles:k instructions:uk branches:kh; do
-		assert_that "$(count "\$6 == \"$event\" && \$7 ~ $kernel_address" <all) >= 50"
+		assert_that "$(count "\$6 == \"$event\" && \$7 ~ $KERNEL_ADDRESS" <all) >= 50"
 	done
-	assert_none "\$6 ~ /:uh?\$/ && \$7 ~ $kernel_address" all
-	assert_none "\$6 ~ /:kh?\$/ && \$7 !~ $kernel_address" all
+	assert_none "\$6 ~ /:uh?\$/ && \$7 ~ $KERNEL_ADDRESS" all
+	assert_none "\$6 ~ /:kh?\$/ && \$7 !~ $KERNEL_ADDRESS" all
 }
 
 @test "four kernel events with nearly equal periods all keep sampling" {
@@ -68,11 +68,15 @@ load lib/harness
 	done
 }
 
+# registers_in WORKLOAD SYMBOL: the samples in that symbol, with their registers, after its name.
+registers_in() {
+	paste -d ' ' <(samples | symbolize "$1" | column 7) <(samples perf.data iregs) | where "/^$2/"
+}
+
 @test "-I gives every user register" {
 	needs pmu
 	guest pmurec -I -e cycles:u -c 50021 registers 10000000
-	samples perf.data iregs >raw
-	symbolize registers <raw | column 7 | paste -d ' ' - raw | where '/^known_registers/' >held
+	registers_in registers known_registers >held
 	assert_that "$(count <held) >= 100"
 	value=0
 	for name in AX BX CX DX SI DI BP R{8..15}; do
@@ -86,9 +90,7 @@ load lib/harness
 @test "-I with a list gives those kernel registers alone" {
 	needs pmu
 	guest pmurec -Iax,DI,si,dx -e cycles:k -c 50021 kwork depth 200
-	samples perf.data iregs >raw
-	symbolize <raw | column 7 | paste -d ' ' - raw | where '/^kernel_bottom/' |
-		cut -d ' ' -f 9- >held
+	registers_in kwork kernel_bottom | cut -d ' ' -f 9- >held
 	assert_that "$(count <held) >= 100"
 	known='ABI:2 AX:0xa0a0a0a0a0a0a0a0 DX:0xd0d0d0d0d0d0d0d0 SI:0x5151515151515151'
 	known+=' DI:0xd1d1d1d1d1d1d1d1'
@@ -135,11 +137,11 @@ load lib/harness
 	guest pmurec -e cycles:u -c 1009 -g -I -j any netload 10000
 	samples perf.data iregs >registers
 	assert_that "$(count <registers) >= 100"
-	assert_none "\$7 ~ $kernel_address || / (IP|SP):0xffff/ || !/ CS:0x33 /" registers
-	chains >chains
-	assert_none "$kernel_address" chains
-	branches >branches
-	assert_none "$kernel_address" branches
+	assert_none "\$7 ~ $KERNEL_ADDRESS || / (IP|SP):0xffff/ || !/ CS:0x33 /" registers
+	chains >frames
+	assert_none "$KERNEL_ADDRESS" frames
+	branches >stacks
+	assert_none "$KERNEL_ADDRESS" stacks
 }
 
 @test "long options mean what the short ones do" {

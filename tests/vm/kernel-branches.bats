@@ -34,7 +34,7 @@ setup_file() {
 # branch looks like that branch, so both ends must be in the module.
 in_module() {
 	branches "$1" | cut -d ' ' -f 1,2 | sort -u >addresses
-	symbolize <addresses | paste -d ' ' - addresses |
+	paste -d ' ' <(symbolize <addresses) addresses |
 		where '$1 ~ /^(call_burst|task_target)/ && $2 ~ /^(call_burst|task_target)/'
 }
 

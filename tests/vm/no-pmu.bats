@@ -29,8 +29,8 @@ setup_file() {
 @test "cpu-clock honours u and k" {
 	guest pmurec -e cpu-clock:u,cpu-clock:k sh -c 'spin 100000000; kwork task 5000'
 	samples >all
-	assert_equal "$(where "\$7 ~ $kernel_address" <all | column 6 | distinct)" cpu-clock:k
-	assert_equal "$(where "\$7 !~ $kernel_address" <all | column 6 | distinct)" cpu-clock:u
+	assert_equal "$(where "\$7 ~ $KERNEL_ADDRESS" <all | column 6 | distinct)" cpu-clock:k
+	assert_equal "$(where "\$7 !~ $KERNEL_ADDRESS" <all | column 6 | distinct)" cpu-clock:u
 }
 
 @test "cpu-clock has call chains" {

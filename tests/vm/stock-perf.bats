@@ -15,14 +15,14 @@ quietly() {
 	needs pmu
 	guest pmurec -a -g -c 200003 -e cycles:t,cycles:s \
 		sh -c 'mix 5000; netload 3000; kwork task 300 softirq 300'
-	quietly perf report --stdio --no-children -g none -s dso,sym >report
+	quietly perf report --stdio --no-children -g none -s dso,sym >table
 	quietly perf script >listing
-	assert_equal "$(sed -n "s/^# Samples: .* of event '\(.*\)'/\1/p" report | distinct)" \
+	assert_equal "$(sed -n "s/^# Samples: .* of event '\(.*\)'/\1/p" table | distinct)" \
 		'cycles:s cycles:t'
-	assert grep -qE ' mix +\[\.\] target_50' report
-	assert grep -qE ' \[kernel\.(kallsyms|vmlinux)\] +\[k\] _*udp' report
-	assert grep -qE ' \[pmusamp_test\] +\[k\] task_target_75' report
-	assert grep -qE ' \[pmusamp_test\] +\[k\] softirq_target_75' report
+	assert grep -qE ' mix +\[\.\] target_50' table
+	assert grep -qE ' \[kernel\.(kallsyms|vmlinux)\] +\[k\] _*udp' table
+	assert grep -qE ' \[pmusamp_test\] +\[k\] task_target_75' table
+	assert grep -qE ' \[pmusamp_test\] +\[k\] softirq_target_75' table
 	assert grep -q ' net_rx_action+0x' listing
 	assert grep -q ' call_targets+0x' listing
 }
@@ -30,8 +30,8 @@ quietly() {
 @test "perf report -b and perf script read branches and registers" {
 	needs lbr
 	guest pmurec -e cycles:u -c 100003 -j ind_call -I mix 5000
-	quietly perf report --stdio -b >report
-	assert grep -qE 'call_targets +\[\.\] target_50' report
+	quietly perf report --stdio -b >table
+	assert grep -qE 'call_targets +\[\.\] target_50' table
 	quietly perf script -F ip,sym,iregs,brstacksym >listing
 	assert grep -qE 'R15:.* call_targets\+0x[0-9a-f]+/target_30\+0x0/' listing
 }

@@ -93,7 +93,7 @@ assert_none() {
 	[[ -s $2 ]] || fail "$2 is empty"
 	offenders=$(where "$1" <"$2")
 	[[ $offenders ]] || return 0
-	fail "$(count <<<"$offenders") of $(count <"$2") lines of $2 have $1, such as:
+	fail "$(wc -l <<<"$offenders") of $(wc -l <"$2") lines of $2 have $1, such as:
 $(sed 3q <<<"$offenders")"
 }
 

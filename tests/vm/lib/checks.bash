@@ -3,7 +3,7 @@
 # The workloads' known answers, for the checks that more than one test file makes.
 
 # An awk pattern for an address in the kernel's half.
-readonly kernel_address='/0xffff[89a-f]...........([^0-9a-f]|$)/'
+export KERNEL_ADDRESS='/0xffff[89a-f]...........([^0-9a-f]|$)/'
 
 # names [FILE]: a line for each sample, "COMM EVENT SYMBOL", as perf names it from the side-band
 # records. Only user symbols have names.
@@ -78,7 +78,7 @@ assert_stacks_cut() {
 # assert_short_lives_resolve: processes of about a millisecond have their names and symbols.
 assert_short_lives_resolve() {
 	guest pmurec -a -e cycles:u -c 20011 -- sh -c 'for i in $(seq 30); do mix 200; spin 200000; done'
-	names | where '$1 == "mix" || $1 == "spin"' >named
+	names perf.data | where '$1 == "mix" || $1 == "spin"' >named
 	assert_that "$(count '$1 == "mix" && $3 ~ /^target_/' <named) >= 100"
 	assert_that "$(count '$1 == "spin" && $3 == "spinner"' <named) >= 100"
 	assert_none '$3 == "[unknown]"' named
@@ -95,7 +95,7 @@ assert_refused() {
 	run guest "$@"
 	assert_failure "$wanted"
 	assert_output --regexp "^pmurec: .*$pattern"
-	assert_that "${#lines[@]} <= 3"
+	assert_that "$(count <<<"${output:?}") <= 3"
 	assert_equal "$(<perf.data)" earlier
 	assert [ ! -e perf.data.old ]
 	assert [ ! -e ran ]
