@@ -16,7 +16,7 @@ seen() {
 @test "t, s and i split the samples by the kernel's own state" {
 	needs pmu
 	guest pmurec -c 50021 -e cycles:t,cycles:s,cycles:i "${every_context[@]}"
-	assert_contexts cycles
+	assert_contexts cycles:
 }
 
 @test "one modifier excludes the other contexts" {

@@ -109,15 +109,6 @@ on_terminal() {
 	guest watchdog_counts
 }
 
-registers_around() {
-	trap 'sysctl -q kernel.nmi_watchdog=1' EXIT
-	sysctl -q kernel.nmi_watchdog=0
-	msrs >before
-	pmurec -a "$@" -- cp /sys/kernel/debug/pmusamp_test/msrs during
-	msrs >after
-	sysctl -n kernel.nmi_watchdog
-}
-
 @test "every PMU register is left as it was, and a watchdog that was off stays off" {
 	needs lbr
 	run -0 --separate-stderr guest registers_around \

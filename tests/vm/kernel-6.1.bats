@@ -15,7 +15,7 @@ setup_file() {
 	assert_output --regexp '^6\.1\.'
 	guest pmurec -a -c 50021 -e cycles:t,cycles:s,cycles:i \
 		kwork task 300 bh_disabled 300 softirq 300 hardirq 300
-	assert_contexts cycles
+	assert_contexts cycles:
 }
 
 @test "6.1: branch stacks are cut at interrupts" {

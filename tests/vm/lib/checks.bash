@@ -43,7 +43,7 @@ assert_chain() {
 	assert_that "$(percent "/^$2 $frames$5/" <chain) >= 98"
 }
 
-# assert_contexts EVENT: in perf.data, from the events EVENT:t, :s and :i, the test module's
+# assert_contexts PREFIX: in perf.data, from the events PREFIXt, PREFIXs and PREFIXi, the test module's
 # targets are each under the event of their own context, and under no other.
 assert_contexts() {
 	local pair
@@ -52,7 +52,7 @@ assert_contexts() {
 	for pair in task:t bh_disabled:t softirq:s hardirq:i; do
 		where "\$7 ~ /^${pair%:*}_target/" <named >"${pair%:*}"
 		assert_that "$(count <"${pair%:*}") >= 50"
-		assert_all "\$6 == \"$1:${pair#*:}\"" "${pair%:*}"
+		assert_all "\$6 == \"$1${pair#*:}\"" "${pair%:*}"
 	done
 }
 
