@@ -27,11 +27,6 @@ build_programs() {
 
 # build_modules VERSION KERNEL_DIRECTORY: leave both modules under build/kernel-VERSION.
 build_modules() {
-	local targets=()
-
-	[[ ! -e $root/Kbuild ]] || targets+=(module)
-	! grep -qs '^test-module' "$root/tests/build.mk" || targets+=(test-module)
-	((${#targets[@]})) || return 0
 	make_if_stale "kernel-$1" Makefile Kbuild include kmod tests "$2/ready" -- \
-		"${targets[@]}" KDIR="$2/build" MODULE_DIR="build/kernel-$1"
+		module test-module KDIR="$2/build" MODULE_DIR="build/kernel-$1"
 }

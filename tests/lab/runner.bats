@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# The runner's promises, on which every other test's verdict rests.
+# shellcheck disable=SC2016 # The guest's shell expands what is quoted.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+	lab=("$BATS_TEST_DIRNAME/../../scripts/lab" --no-insmod)
+	mkdir "$BATS_TEST_TMPDIR/a b,c"
+	cd "$BATS_TEST_TMPDIR/a b,c" || return
+}
+
+@test "arguments, streams, files and the exit status pass through" {
+	local words=("it's" '' $'two\nlines' '$HOME \ "*"') status=0
+
+	head -c 1000000 /dev/urandom >input
+	"${lab[@]}" -- sh -c 'cat; printf "[%s]" "$@" >&2; pwd >where; sleep 999 & exit 7' \
+		sh "${words[@]}" <input >output 2>errors || status=$?
+	((status == 7))
+	cmp input output
+	printf '[%s]' "${words[@]}" | cmp - errors
+	[[ $(<where) == "$(pwd -P)" ]]
+}
+
+@test "a kernel warning fails the run, unless it is expected" {
+	LAB_EXPECT=planned run -125 "${lab[@]}" -- \
+		sh -c 'for w in planned real; do echo "<4>WARNING: $w" >/dev/kmsg; done'
+	[[ ${lines[-1]} == 'lab: the kernel reported: '*'WARNING: real' ]]
+}
+
+@test "a VM that stops without a status fails the run" {
+	run -125 "${lab[@]}" -- sh -c 'echo o >/proc/sysrq-trigger; sleep 999'
+	[[ $output == *'no exit status came back' ]]
+}
+
+@test "the time limit fails the run" {
+	LAB_TIMEOUT=1 run -125 "${lab[@]}" -- sleep 999
+	[[ $output == *'timed out after 1 seconds'* ]]
+}
+
+@test "QEMU dies with a runner that is killed" {
+	local qemu
+
+	mkfifo started
+	TMPDIR=$BATS_TEST_TMPDIR LAB_QEMU_OPTIONS='-pidfile qemu.pid' \
+		"${lab[@]}" -- sh -c 'echo; sleep 999' >started 3>&- &
+	read -r <started
+	qemu=$(<qemu.pid)
+	kill -KILL $!
+	# A dead process that nobody has reaped still has a pid, but no executable.
+	timeout 20 sh -c 'while [ -e "/proc/$1/exe" ]; do sleep 0.1; done' sh "$qemu"
+}
+
+@test "bad options are refused by name" {
+	run -2 "${lab[@]}" --smp 9
+	[[ $output == *"not '9'"* ]]
+	run -2 "${lab[@]}" --exact --smp 2
+	run -2 "${lab[@]}" --kernel 2.6
+	run -2 "${lab[@]}" --cpu z80
+	[[ $output == *z80*skylake* ]]
+}
