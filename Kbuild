@@ -6,7 +6,7 @@ pmusamp-y := $(addprefix kmod/, \
 	main.o netlink.o plan.o session.o stream.o message.o ring.o \
 	sampler.o cpus.o overflow.o clock.o precise.o throttle.o \
 	sample.o callchain.o branch.o \
-	hook.o context.o target.o tasks.o mappings.o sideband.o \
+	hook.o context.o target.o tasks.o vcpu.o mappings.o sideband.o \
 	pmu/pmu.o pmu/intel.o pmu/intel_events.o pmu/intel_lbr.o pmu/intel_pebs.o)
 
 ccflags-y := -I$(src)/include -I$(src)/kmod -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

@@ -3,6 +3,7 @@
 #ifndef PMUSAMP_BRANCH_FILTER_H
 #define PMUSAMP_BRANCH_FILTER_H
 
+#include <linux/kernel.h>
 #include <uapi/pmusamp.h>
 
 #include "branch_class.h"
@@ -56,7 +57,7 @@ static inline void branch_filter_init(struct branch_filter *filter, u64 request,
 	if (!filter->levels)
 		filter->levels = levels;
 
-	for (i = 0; i < sizeof(meanings) / sizeof(meanings[0]); i++) {
+	for (i = 0; i < ARRAY_SIZE(meanings); i++) {
 		if (request & meanings[i].request) {
 			filter->classes |= meanings[i].classes;
 			filter->kinds |= meanings[i].kinds;

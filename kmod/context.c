@@ -63,28 +63,40 @@ static void vector_left(void *unused, int vector)
 }
 
 /* Which of the system vectors exist depends on the kernel's configuration. */
-#define SYSTEM_VECTORS(edge, probe)                                                            \
-	HOOK_IF_PRESENT("local_timer" edge, probe), HOOK_IF_PRESENT("reschedule" edge, probe), \
-		HOOK_IF_PRESENT("call_function" edge, probe),                                  \
-		HOOK_IF_PRESENT("call_function_single" edge, probe),                           \
-		HOOK_IF_PRESENT("irq_work" edge, probe),                                       \
-		HOOK_IF_PRESENT("x86_platform_ipi" edge, probe),                               \
-		HOOK_IF_PRESENT("spurious_apic" edge, probe),                                  \
-		HOOK_IF_PRESENT("error_apic" edge, probe),                                     \
-		HOOK_IF_PRESENT("thermal_apic" edge, probe),                                   \
-		HOOK_IF_PRESENT("threshold_apic" edge, probe),                                 \
-		HOOK_IF_PRESENT("deferred_error_apic" edge, probe)
-
-static struct hook common_hooks[] = { HOOK("softirq_exit", softirq_left),
-				      HOOK("softirq_entry", softirq_entered),
-				      HOOK("irq_handler_exit", handler_left),
-				      SYSTEM_VECTORS("_exit", vector_left),
-				      {} };
+static struct hook common_hooks[] = {
+	HOOK("softirq_exit", softirq_left),
+	HOOK("softirq_entry", softirq_entered),
+	HOOK("irq_handler_exit", handler_left),
+	HOOK_IF_PRESENT("local_timer_exit", vector_left),
+	HOOK_IF_PRESENT("reschedule_exit", vector_left),
+	HOOK_IF_PRESENT("call_function_exit", vector_left),
+	HOOK_IF_PRESENT("call_function_single_exit", vector_left),
+	HOOK_IF_PRESENT("irq_work_exit", vector_left),
+	HOOK_IF_PRESENT("x86_platform_ipi_exit", vector_left),
+	HOOK_IF_PRESENT("spurious_apic_exit", vector_left),
+	HOOK_IF_PRESENT("error_apic_exit", vector_left),
+	HOOK_IF_PRESENT("thermal_apic_exit", vector_left),
+	HOOK_IF_PRESENT("threshold_apic_exit", vector_left),
+	HOOK_IF_PRESENT("deferred_error_apic_exit", vector_left),
+	{},
+};
 
 /* Where a hardirq begins matters only to its own samples. */
-static struct hook hardirq_hooks[] = { HOOK("irq_handler_entry", handler_entered),
-				       SYSTEM_VECTORS("_entry", vector_entered),
-				       {} };
+static struct hook hardirq_hooks[] = {
+	HOOK("irq_handler_entry", handler_entered),
+	HOOK_IF_PRESENT("local_timer_entry", vector_entered),
+	HOOK_IF_PRESENT("reschedule_entry", vector_entered),
+	HOOK_IF_PRESENT("call_function_entry", vector_entered),
+	HOOK_IF_PRESENT("call_function_single_entry", vector_entered),
+	HOOK_IF_PRESENT("irq_work_entry", vector_entered),
+	HOOK_IF_PRESENT("x86_platform_ipi_entry", vector_entered),
+	HOOK_IF_PRESENT("spurious_apic_entry", vector_entered),
+	HOOK_IF_PRESENT("error_apic_entry", vector_entered),
+	HOOK_IF_PRESENT("thermal_apic_entry", vector_entered),
+	HOOK_IF_PRESENT("threshold_apic_entry", vector_entered),
+	HOOK_IF_PRESENT("deferred_error_apic_entry", vector_entered),
+	{},
+};
 
 int context_attach(const struct plan *plan, struct refusal *refusal)
 {

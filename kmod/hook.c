@@ -63,9 +63,9 @@ int probe_attach(struct kprobe *probe, const char *function, kprobe_pre_handler_
 		return 0;
 
 	probe->pre_handler = NULL;
-	return err == -ENOMEM ? err :
-				refuse(refusal, -EOPNOTSUPP,
-				       "cannot attach a kprobe (is kernel.ftrace_enabled 0?)");
+	if (err == -ENOMEM)
+		return err;
+	return refuse(refusal, -EOPNOTSUPP, "cannot attach a kprobe (is kernel.ftrace_enabled 0?)");
 }
 
 void probe_detach(struct kprobe *probe)

@@ -88,8 +88,9 @@ static struct notifier_block module_notifier = { .notifier_call = module_event }
 
 int mappings_attach(struct refusal *refusal)
 {
-	return probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal) ?:
-		       register_module_notifier(&module_notifier);
+	int err = probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal);
+
+	return err ?: register_module_notifier(&module_notifier);
 }
 
 void mappings_detach(void)

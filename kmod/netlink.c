@@ -182,17 +182,21 @@ static int parse_start(struct plan *plan, struct target_list *list, const struct
 		       struct refusal *refusal)
 {
 	struct nlattr **attrs = info->attrs;
+	int err;
 
 	plan->flags = u32_or(attrs[PMUSAMP_A_FLAGS], 0);
 	plan->ring_pages = u32_or(attrs[PMUSAMP_A_RING_PAGES], plan->ring_pages);
 	plan->max_stack = u32_or(attrs[PMUSAMP_A_MAX_STACK], plan->max_stack);
 	plan->per_task = attrs[PMUSAMP_A_PIDS] || attrs[PMUSAMP_A_TIDS];
 
-	return parse_array(attrs[PMUSAMP_A_PIDS], &list->pids, &list->nr_pids, refusal)		?:
-		       parse_array(attrs[PMUSAMP_A_TIDS], &list->tids, &list->nr_tids, refusal) ?:
-		       parse_cpus(plan, attrs[PMUSAMP_A_CPUS], refusal)				?:
-		       parse_events(plan, info, refusal)					?:
-		       plan_finish(plan, refusal);
+	err = parse_array(attrs[PMUSAMP_A_PIDS], &list->pids, &list->nr_pids, refusal);
+	if (!err)
+		err = parse_array(attrs[PMUSAMP_A_TIDS], &list->tids, &list->nr_tids, refusal);
+	if (!err)
+		err = parse_cpus(plan, attrs[PMUSAMP_A_CPUS], refusal);
+	if (!err)
+		err = parse_events(plan, info, refusal);
+	return err ?: plan_finish(plan, refusal);
 }
 
 static void explain(struct genl_info *info, const struct refusal *refusal)
@@ -222,8 +226,9 @@ static int do_start(struct sk_buff *skb, struct genl_info *info)
 	if (!plan)
 		return -ENOMEM;
 
-	err = parse_start(plan, &list, info, &refusal) ?:
-							 session_start(plan, &list, &owner, &refusal);
+	err = parse_start(plan, &list, info, &refusal);
+	if (!err)
+		err = session_start(plan, &list, &owner, &refusal);
 	if (err) {
 		explain(info, &refusal);
 		plan_free(plan);

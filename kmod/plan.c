@@ -94,14 +94,19 @@ static int check_fields(const struct event_request *request, struct refusal *ref
 
 static int check_request(const struct event_request *request, struct refusal *refusal)
 {
+	int err;
+
 	if (!request->period == !request->frequency)
 		return refuse(refusal, -EINVAL, "an event needs either a period or a frequency");
 	if (request->period > PMUSAMP_MAX_PERIOD || request->frequency > PMUSAMP_MAX_FREQUENCY)
 		return refuse(refusal, -ERANGE, "the period or frequency is too large");
 
-	return check_fields(request, refusal)		   ?:
-		       request->type == PERF_TYPE_SOFTWARE ? check_clock(request, refusal) :
-							     check_counter(request, refusal);
+	err = check_fields(request, refusal);
+	if (err)
+		return err;
+	if (request->type == PERF_TYPE_SOFTWARE)
+		return check_clock(request, refusal);
+	return check_counter(request, refusal);
 }
 
 static u32 places_of(u32 levels, u32 contexts)

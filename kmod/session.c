@@ -10,6 +10,7 @@
 #include "session.h"
 #include "stream.h"
 #include "tasks.h"
+#include "vcpu.h"
 
 static DEFINE_MUTEX(session_lock);
 
@@ -19,9 +20,21 @@ static struct {
 	bool stopped;
 } session;
 
+static int attach_hooks(const struct plan *plan, struct refusal *refusal)
+{
+	int err = tasks_attach(plan, refusal);
+
+	if (!err)
+		err = mappings_attach(refusal);
+	if (!err)
+		err = vcpu_attach(plan, refusal);
+	return err ?: context_attach(plan, refusal);
+}
+
 static void detach_hooks(void)
 {
 	context_detach();
+	vcpu_detach();
 	mappings_detach();
 	tasks_detach();
 	tracepoint_synchronize_unregister();
@@ -43,10 +56,11 @@ static int start(const struct plan *plan, const struct target_list *list, struct
 	if (err)
 		goto err_samplers;
 
-	err = tasks_attach(plan, refusal)	    ?:
-		      mappings_attach(refusal)	    ?:
-		      context_attach(plan, refusal) ?:
-						      target_add(plan, list, refusal);
+	err = attach_hooks(plan, refusal);
+	if (err)
+		goto err_hooks;
+
+	err = target_add(plan, list, refusal);
 	if (err)
 		goto err_hooks;
 	return 0;

@@ -100,31 +100,31 @@ static int send_ring(struct sampler *sampler)
 	return 0;
 }
 
+struct lost_record {
+	struct perf_event_header header;
+	u64 event_id, lost;
+	struct record_trailer trailer;
+};
+
 static int send_losses(struct sampler *sampler)
 {
+	struct lost_record record = { .header = { PERF_RECORD_LOST, 0, sizeof(record) } };
 	unsigned int i;
+	int err;
 
 	for (i = 0; i < stream.plan->nr_events; i++) {
-		u64 lost = READ_ONCE(sampler->tallies[i].lost) - sampler->lost_reported[i];
-		struct {
-			struct perf_event_header header;
-			u64 event_id, lost;
-			struct record_trailer trailer;
-		} record = {
-			{ PERF_RECORD_LOST, 0, sizeof(record) },
-			i + 1,
-			lost,
-			{ .cpu = sampler->cpu, .event_id = i + 1 },
-		};
-		int err;
-
-		if (!lost)
+		record.lost = READ_ONCE(sampler->tallies[i].lost) - sampler->lost_reported[i];
+		if (!record.lost)
 			continue;
+
+		record.event_id = i + 1;
+		record.trailer.event_id = record.event_id;
+		record.trailer.cpu = sampler->cpu;
 		record.trailer.time = ktime_get_mono_fast_ns();
 		err = message_send_records(stream.to, &record, sizeof(record));
 		if (err)
 			return err;
-		sampler->lost_reported[i] += lost;
+		sampler->lost_reported[i] += record.lost;
 	}
 	return 0;
 }

@@ -1,38 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Following tasks as they are created, switched, renamed, replaced and ended. */
 #include <linux/binfmts.h>
-#include <linux/kprobes.h>
 
 #include "branch.h"
 #include "hook.h"
 #include "precise.h"
 #include "sideband.h"
 #include "tasks.h"
-
-/* KVM registers a preempt notifier for as long as a thread has a virtual CPU loaded. */
-static bool has_vcpu(const struct task_struct *task)
-{
-#ifdef CONFIG_PREEMPT_NOTIFIERS
-	return !hlist_empty(&task->preempt_notifiers);
-#else
-	return false;
-#endif
-}
-
-/* Precise records would be written through the guest's addresses, into the guest's memory. */
-static void note_vcpu(struct sampler *sampler, bool loaded)
-{
-	if (loaded && !sampler->has_vcpu && sampler->armed && sampler->on_target)
-		sampler->health.precise_pauses++;
-	sampler->has_vcpu = loaded;
-}
+#include "vcpu.h"
 
 void tasks_follow(struct sampler *sampler, const struct task_struct *task)
 {
 	if (sampler->plan->per_task)
 		sampler->on_target = target_is_sampled(task);
 	if (sampler->plan->has_precise)
-		note_vcpu(sampler, has_vcpu(task));
+		vcpu_follow(sampler, task);
 	sampler_update(sampler);
 }
 
@@ -132,41 +114,15 @@ static void exited(void *data, struct task_struct *task)
 	}
 }
 
-static struct hook life_hooks[] = { HOOK("sched_process_exit", exited),
-				    HOOK("task_rename", renamed),
-				    HOOK("task_newtask", created),
-				    {} };
+static struct hook life_hooks[] = {
+	HOOK("sched_process_exit", exited),
+	HOOK("task_rename", renamed),
+	HOOK("task_newtask", created),
+	{},
+};
 
 static struct hook exec_hooks[] = { HOOK("sched_process_exec", executed), {} };
 static struct hook switch_hooks[] = { HOOK("sched_switch", switched), {} };
-
-/* Each is called with preemption off, the first before any guest is entered. */
-static struct kprobe vcpu_load_probe, vcpu_put_probe;
-
-static void vcpu_changed(bool loaded)
-{
-	struct sampler *sampler = this_sampler();
-	unsigned long flags;
-
-	if (!sampler)
-		return;
-	local_irq_save(flags);
-	note_vcpu(sampler, loaded);
-	sampler_update(sampler);
-	local_irq_restore(flags);
-}
-
-static int vcpu_loaded(struct kprobe *probe, struct pt_regs *regs)
-{
-	vcpu_changed(true);
-	return 0;
-}
-
-static int vcpu_put(struct kprobe *probe, struct pt_regs *regs)
-{
-	vcpu_changed(false);
-	return 0;
-}
 
 int tasks_attach(const struct plan *plan, struct refusal *refusal)
 {
@@ -176,17 +132,11 @@ int tasks_attach(const struct plan *plan, struct refusal *refusal)
 		err = hooks_attach(exec_hooks, plan, refusal);
 	if (!err && (plan->per_task || plan->has_precise || plan->pmu.branch_kinds))
 		err = hooks_attach(switch_hooks, plan, refusal);
-	if (!err && plan->has_precise && IS_ENABLED(CONFIG_PREEMPT_NOTIFIERS))
-		err = probe_attach(&vcpu_load_probe, "preempt_notifier_register", vcpu_loaded, refusal) ?:
-			      probe_attach(&vcpu_put_probe, "preempt_notifier_unregister", vcpu_put,
-					   refusal);
 	return err;
 }
 
 void tasks_detach(void)
 {
-	probe_detach(&vcpu_put_probe);
-	probe_detach(&vcpu_load_probe);
 	hooks_detach(switch_hooks);
 	hooks_detach(exec_hooks);
 	hooks_detach(life_hooks);
