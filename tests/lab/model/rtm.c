@@ -113,11 +113,15 @@ static void begin(struct lab_cpu *cpu, uint64_t fallback)
 	memset(tx->written_ways, 0, sizeof(tx->written_ways));
 	tx->has_written = false;
 
-	for (unsigned int index = 0; index < MAX_GENERAL; index++)
-		cpu->pmu.counters[index].checkpoint = cpu->pmu.counters[index].value;
 	cpu->tx_depth = 1;
 	cpu->last.events |= EV_TX_START;
 	lab_plan(cpu);
+
+	/* XBEGIN's own cycle is part of the transaction, but an abort doesn't take it back. */
+	cpu->now++;
+	lab_settle(cpu);
+	for (unsigned int index = 0; index < MAX_GENERAL; index++)
+		cpu->pmu.counters[index].checkpoint = cpu->pmu.counters[index].value;
 }
 
 static void end(struct lab_cpu *cpu)
