@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+
+USER_PACKAGES  := libnl-genl-3.0 libmnl
+USER_CPPFLAGS   = -D_GNU_SOURCE -Iuser -Iinclude \
+		  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(USER_PACKAGES)))
+USER_LDLIBS     = $(shell pkg-config --libs $(USER_PACKAGES))
+USER_COMPILE    = $(CC) -std=gnu11 $(USER_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) -MMD -MP
+
+LIBRARY_SOURCES := $(wildcard $(patsubst %,user/%/*.c,client perfdata syntax util))
+PMUREC_SOURCES  := $(wildcard user/pmurec/*.c)
+USER_SOURCES    := $(LIBRARY_SOURCES) $(PMUREC_SOURCES)
+USER_OBJECTS    := $(USER_SOURCES:%.c=$(BUILD)/%.o)
+
+PROGRAMS := $(BUILD)/bin/pmurec
+
+$(BUILD)/user/%.o: user/%.c
+	@mkdir -p $(@D)
+	$(USER_COMPILE) -c -o $@ $<
+
+$(BUILD)/bin/pmurec: $(USER_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(USER_LDLIBS)
+
+-include $(USER_OBJECTS:.o=.d)
+-include tests/unit/build.mk

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "client/request.h"
+
+#define TSX_BRANCHES \
+	(PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX | PERF_SAMPLE_BRANCH_NO_TX)
+
+bool request_uses_pmu(const struct request *request)
+{
+	for (size_t i = 0; i < request->list.count; i++)
+		if (!event_is_clock(&request->list.events[i]))
+			return true;
+	return false;
+}
+
+bool request_has_targets(const struct request *request)
+{
+	return request->pids.count || request->tids.count;
+}
+
+static int check_tsx(const char *what, const struct machine *machine, struct error *error)
+{
+	if (machine->features & PMUSAMP_F_TSX)
+		return 0;
+	if (machine->features & PMUSAMP_F_TSX_DISABLED)
+		return fail(
+			error,
+			"'%s' needs TSX, which the kernel has turned off (tsx=off); boot with tsx=on.",
+			what);
+	return fail(error, "'%s' needs TSX, and this CPU has none.", what);
+}
+
+static int check_event(const struct event *event, const struct machine *machine,
+		       struct error *error)
+{
+	if (event_is_clock(event))
+		return 0;
+	if (!(machine->features & PMUSAMP_F_COUNTERS))
+		return fail(
+			error,
+			"'%s' needs a PMU, and there is none to use (%s). -e cpu-clock works without one.",
+			event->name, machine->pmu_missing);
+	if (event->needs_tsx && check_tsx(event->name, machine, error))
+		return -1;
+	if (event->precise && !(machine->features & PMUSAMP_F_PRECISE))
+		return fail(
+			error,
+			"'%s' needs precise sampling (PEBS), and this CPU has none (a hypervisor usually hides it). Drop the p.",
+			event->name);
+	return 0;
+}
+
+int request_check_hardware(const struct request *request, const struct machine *machine,
+			   struct error *error)
+{
+	for (size_t i = 0; i < request->list.count; i++)
+		if (check_event(&request->list.events[i], machine, error))
+			return -1;
+
+	if (request->branches && !(machine->features & PMUSAMP_F_BRANCHES))
+		return fail(
+			error,
+			"-j and -b need branch records (LBR), and this CPU has none (a hypervisor usually hides them). -g works without them.");
+	if (request->branches & TSX_BRANCHES)
+		return check_tsx("-j in_tx, no_tx or abort_tx", machine, error);
+	return 0;
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "perfdata/writer.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "perfdata/records.h"
+
+/* Returns how many bytes were written; errno says why, if that is not all. */
+static size_t write_runs(int fd, const struct iovec *runs, size_t count)
+{
+	struct pollfd room = { .fd = fd, .events = POLLOUT };
+	size_t total = 0;
+	size_t done = 0; /* of runs[0] */
+
+	while (count) {
+		ssize_t written = done ? write(fd, (char *)runs->iov_base + done,
+					       runs->iov_len - done) :
+					 writev(fd, runs, count);
+
+		if (written < 0 && errno != EAGAIN)
+			break;
+		if (written < 0) {
+			poll(&room, 1, -1);
+			continue;
+		}
+		total += written;
+		for (done += written; count && done >= runs->iov_len; runs++, count--)
+			done -= runs->iov_len;
+	}
+	return total;
+}
+
+static int write_buffer(struct writer *writer, const struct buffer *buffer)
+{
+	struct iovec run = { buffer->data, buffer->size };
+
+	if (write_runs(writer->fd, &run, 1) != buffer->size)
+		return -1;
+	writer->size += buffer->size;
+	return 0;
+}
+
+static int write_header(struct writer *writer)
+{
+	return pwrite(writer->fd, &writer->header, sizeof(writer->header), 0) < 0 ? -1 : 0;
+}
+
+static void put_file_head(struct buffer *head, struct perfdata_header *header,
+			  const struct perfdata_event *events, size_t count)
+{
+	header->size = sizeof(*header);
+	header->attr_size = PERFDATA_ATTR_SIZE + sizeof(struct perfdata_section);
+	header->attrs.offset = header->size + count * sizeof(uint64_t);
+	header->attrs.size = count * header->attr_size;
+	header->data.offset = header->attrs.offset + header->attrs.size;
+
+	buffer_put(head, header, header->size);
+	for (size_t i = 0; i < count; i++)
+		buffer_put_u64(head, events[i].id);
+	for (size_t i = 0; i < count; i++) {
+		struct perfdata_section ids = { header->size + i * sizeof(uint64_t),
+						sizeof(uint64_t) };
+
+		buffer_put(head, &events[i].attr, PERFDATA_ATTR_SIZE);
+		buffer_put(head, &ids, sizeof(ids));
+	}
+}
+
+static void put_pipe_head(struct buffer *head, struct perfdata_header *header,
+			  const struct perfdata_event *events, size_t count)
+{
+	header->size = offsetof(struct perfdata_header, attr_size);
+	buffer_put(head, header, header->size);
+	for (size_t i = 0; i < count; i++)
+		record_put_attr(head, &events[i]);
+}
+
+int writer_begin(struct writer *writer, int fd, bool pipe_format,
+		 const struct perfdata_event *events, size_t count)
+{
+	struct buffer head = {}, names = {};
+	int result;
+
+	*writer = (struct writer){ .fd = fd, .pipe_format = pipe_format };
+	writer->header.magic = PERFDATA_MAGIC;
+	if (pipe_format)
+		put_pipe_head(&head, &writer->header, events, count);
+	else
+		put_file_head(&head, &writer->header, events, count);
+
+	/* The names are among the records too, as only a finished file has features. */
+	for (size_t i = 0; i < count; i++)
+		record_put_update(&names, PERFDATA_UPDATE_NAME, events[i].id, events[i].name,
+				  strlen(events[i].name) + 1);
+
+	result = write_buffer(writer, &head) ? -1 : writer_flush(writer, &names);
+	buffer_free(&head);
+	buffer_free(&names);
+	return result;
+}
+
+static int commit(struct writer *writer, size_t size)
+{
+	writer->size += size;
+	writer->header.data.size += size;
+	return writer->pipe_format ? 0 : write_header(writer);
+}
+
+/* Keeps the whole records among the bytes that a failed write did store. */
+static void salvage(struct writer *writer, const struct iovec *runs, size_t written)
+{
+	int write_errno = errno;
+	size_t whole = 0;
+
+	for (; written >= runs->iov_len; runs++) {
+		whole += runs->iov_len;
+		written -= runs->iov_len;
+	}
+	commit(writer, whole + whole_records_size(runs->iov_base, written));
+	errno = write_errno;
+}
+
+int writer_append(struct writer *writer, const struct iovec *runs, size_t count)
+{
+	size_t size = 0;
+	size_t written;
+
+	for (size_t i = 0; i < count; i++)
+		size += runs[i].iov_len;
+	if (!size)
+		return 0;
+
+	written = write_runs(writer->fd, runs, count);
+	if (written == size)
+		return commit(writer, size);
+	salvage(writer, runs, written);
+	return -1;
+}
+
+int writer_flush(struct writer *writer, struct buffer *records)
+{
+	struct iovec run = { records->data, records->size };
+
+	records->size = 0;
+	return writer_append(writer, &run, 1);
+}
+
+int writer_finish(struct writer *writer, const struct features *features)
+{
+	struct buffer tail = {};
+	int result;
+
+	features_lay_out(features, writer->size, &tail);
+	result = write_buffer(writer, &tail);
+	buffer_free(&tail);
+	if (result)
+		return -1;
+
+	/* Last, so that the header never promises sections that aren't there. */
+	memcpy(writer->header.features, features->present, sizeof(features->present));
+	return write_header(writer);
+}

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where the kernel and its modules lie, found with as little reading as will do. */
+#include "pmurec/kernel.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/utsname.h>
+
+#include "perfdata/records.h"
+
+/* The kernel's image ends before the modules' area, which starts here at the latest. */
+#define KERNEL_IMAGE_LIMIT 0xffffffffc0000000ULL
+
+#define MODULE_NAME_MAX 64
+
+struct module {
+	char name[MODULE_NAME_MAX];
+	uint64_t start;
+	uint64_t size;
+	const char *file; /* relative to /lib/modules/RELEASE, if it is installed */
+};
+
+/* /proc/kallsyms is sorted, so _text comes after only the per-CPU symbols. */
+static uint64_t find_text_start(void)
+{
+	FILE *symbols = fopen("/proc/kallsyms", "re");
+	uint64_t address = 0;
+	char line[1024];
+
+	if (!symbols)
+		return 0;
+	while (fgets(line, sizeof(line), symbols)) {
+		if (strstr(line, " _text\n")) {
+			address = strtoull(line, NULL, 16);
+			break;
+		}
+	}
+	fclose(symbols);
+	return address;
+}
+
+/* The file is a series of ELF notes. */
+static void read_build_id(const char *path, struct build_id *id)
+{
+	struct buffer notes = {};
+	Elf64_Nhdr note;
+
+	if (buffer_read_file(&notes, AT_FDCWD, path))
+		notes.size = 0;
+	for (size_t at = 0; at + sizeof(note) <= notes.size;) {
+		size_t name = at + sizeof(note);
+		size_t body;
+
+		memcpy(&note, notes.data + at, sizeof(note));
+		body = name + roundup((size_t)note.n_namesz, 4);
+		at = body + roundup((size_t)note.n_descsz, 4);
+		if (at <= notes.size && note.n_type == NT_GNU_BUILD_ID &&
+		    note.n_descsz <= BUILD_ID_MAX && !strcmp(notes.data + name, ELF_NOTE_GNU)) {
+			id->size = note.n_descsz;
+			memcpy(id->bytes, notes.data + body, id->size);
+		}
+	}
+	buffer_free(&notes);
+}
+
+/* A line of /proc/modules: NAME SIZE USERS DEPENDENTS STATE 0xADDRESS [TAINTS] */
+static void list_modules(struct buffer *modules)
+{
+	struct buffer text = {};
+	char *rest = buffer_read_file(&text, AT_FDCWD, "/proc/modules") ? NULL : text.data;
+
+	while (rest) {
+		char *line = strsep(&rest, "\n");
+		const char *name = strsep(&line, " ");
+		const char *address = line ? strstr(line, " 0x") : NULL;
+		struct module module = {};
+
+		if (!address)
+			continue;
+		snprintf(module.name, sizeof(module.name), "%s", name);
+		module.size = strtoull(line, NULL, 10);
+		module.start = strtoull(address, NULL, 16);
+		if (module.start)
+			buffer_put(modules, &module, sizeof(module));
+	}
+	buffer_free(&text);
+}
+
+/* A line of modules.dep is "PATH/NAME.ko[.xz]: DEPENDENCIES", where NAME may have - for _. */
+static void match_module_file(char *line, struct hsearch_data *by_name)
+{
+	char name[MODULE_NAME_MAX];
+	const char *file = strsep(&line, ":");
+	const char *base = basename(file);
+	size_t length = 0;
+	ENTRY *found;
+
+	for (; base[length] && base[length] != '.' && length < sizeof(name) - 1; length++)
+		name[length] = base[length] == '-' ? '_' : base[length];
+	name[length] = '\0';
+	if (hsearch_r((ENTRY){ .key = name }, FIND, &found, by_name))
+		((struct module *)found->data)->file = file;
+}
+
+/* The modules' files point into dependencies. */
+static void find_module_files(struct module *modules, size_t count, const char *directory,
+			      struct buffer *dependencies)
+{
+	struct hsearch_data by_name = {};
+	char path[PATH_MAX];
+	ENTRY *entered;
+
+	snprintf(path, sizeof(path), "%s/modules.dep", directory);
+	if (!count || buffer_read_file(dependencies, AT_FDCWD, path) ||
+	    !hcreate_r(4 * count, &by_name))
+		return;
+	for (size_t i = 0; i < count; i++)
+		hsearch_r((ENTRY){ modules[i].name, &modules[i] }, ENTER, &entered, &by_name);
+	for (char *rest = dependencies->data; rest;)
+		match_module_file(strsep(&rest, "\n"), &by_name);
+	hdestroy_r(&by_name);
+}
+
+static struct mapping kernel_mapping(const char *name, uint64_t start, uint64_t end)
+{
+	return (struct mapping){
+		.pid = KERNEL_PID,
+		.start = start,
+		.length = end - start,
+		.protection = PROT_READ | PROT_EXEC,
+		.name = name,
+	};
+}
+
+static void describe_module(struct buffer *records, const struct module *module, uint64_t limit,
+			    const char *directory, bool with_build_id)
+{
+	char name[PATH_MAX], notes[PATH_MAX];
+	struct mapping mapping = kernel_mapping(name, module->start,
+						MIN(module->start + module->size, limit));
+
+	if (!module->file)
+		snprintf(name, sizeof(name), "[%s]", module->name);
+	else if (module->file[0] == '/')
+		snprintf(name, sizeof(name), "%s", module->file);
+	else
+		snprintf(name, sizeof(name), "%s/%s", directory, module->file);
+
+	snprintf(notes, sizeof(notes), "/sys/module/%s/notes/.note.gnu.build-id", module->name);
+	if (with_build_id)
+		read_build_id(notes, &mapping.build_id);
+	record_put_mapping(records, &mapping);
+}
+
+static void describe_modules(struct buffer *records, struct module *modules, size_t count,
+			     bool with_build_ids)
+{
+	struct buffer dependencies = {};
+	struct utsname system;
+	char directory[sizeof("/lib/modules/") + sizeof(system.release)];
+
+	uname(&system);
+	snprintf(directory, sizeof(directory), "/lib/modules/%s", system.release);
+	find_module_files(modules, count, directory, &dependencies);
+
+	/* A size includes the module's data, which may lie elsewhere: it must not cover the next. */
+	for (size_t i = 0; i < count; i++)
+		describe_module(records, &modules[i],
+				i + 1 < count ? modules[i + 1].start : UINT64_MAX, directory,
+				with_build_ids);
+	buffer_free(&dependencies);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+	const struct module *a = left, *b = right;
+
+	return (a->start > b->start) - (a->start < b->start);
+}
+
+bool kernel_describe(struct buffer *records, bool with_build_ids)
+{
+	uint64_t text = find_text_start();
+	uint64_t end = KERNEL_IMAGE_LIMIT;
+	struct buffer list = {};
+	struct module *modules;
+	struct mapping kernel;
+	size_t count;
+
+	list_modules(&list);
+	modules = (struct module *)list.data;
+	count = list.size / sizeof(*modules);
+	if (count) {
+		qsort(modules, count, sizeof(*modules), compare_starts);
+		end = MIN(end, modules[0].start);
+	}
+
+	/* perf relocates symbols by the one after the ']', whose address is the offset. */
+	kernel = kernel_mapping("[kernel.kallsyms]_text", text, text ? end : 0);
+	kernel.offset = text;
+	if (with_build_ids)
+		read_build_id("/sys/kernel/notes", &kernel.build_id);
+	record_put_mapping(records, &kernel);
+
+	describe_modules(records, modules, count, with_build_ids);
+	buffer_free(&list);
+	return text;
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUREC_KERNEL_H
+#define PMUREC_KERNEL_H
+
+#include "util/buffer.h"
+
+/* Appends the mappings of the kernel and its modules. Returns false if addresses are hidden. */
+bool kernel_describe(struct buffer *records, bool with_build_ids);
+
+#endif

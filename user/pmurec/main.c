@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "pmurec/plan.h"
+#include "pmurec/recording.h"
+#include "pmurec/summary.h"
+#include "util/signals.h"
+
+/* Keeps messages out of a file that took a closed descriptor. The command finds it closed. */
+static void fill_standard_descriptors(void)
+{
+	int fd;
+
+	do {
+		fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	} while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
+/* As perf does: end the way the command did or, without one, by the signal that ended us. */
+static int exit_status(const struct workload *workload)
+{
+	if (workload->pid && WIFEXITED(workload->status))
+		return WEXITSTATUS(workload->status);
+	if (workload->pid)
+		die_by_signal(WTERMSIG(workload->status));
+	if (signals_ending())
+		die_by_signal(signals_ending());
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	static struct recording recording;
+	static struct options options;
+	struct error error;
+	int result;
+
+	fill_standard_descriptors();
+	result = options_parse(&options, argc, argv, &error);
+	if (options.answered)
+		return 0;
+	if (options.quiet)
+		silence_notices();
+	if (result || plan_make(&options, &recording.request, &error)) {
+		print_error(&error);
+		return EXIT_USAGE;
+	}
+	if (options.dry_run) {
+		if (options.verbose)
+			plan_print(&recording.request);
+		return 0;
+	}
+
+	recording.options = &options;
+	result = recording_run(&recording, &error);
+	if (result)
+		print_error(&error);
+	else if (!options.quiet)
+		summary_print(&recording);
+
+	workload_end(&recording.workload);
+	return result ? EXIT_REFUSED : exit_status(&recording.workload);
+}

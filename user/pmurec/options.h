@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUREC_OPTIONS_H
+#define PMUREC_OPTIONS_H
+
+#include "client/request.h"
+
+/* The command line, as it was typed. plan_make() gives it a meaning. */
+struct options {
+	char *const *argv;
+	char *const *command; /* NULL if there is none */
+	const char *output;   /* NULL for the default */
+
+	struct request request;
+	uint64_t period;
+	uint64_t frequency; /* FREQUENCY_MAX for -F max */
+	uint32_t levels;    /* from --all-user or --all-kernel */
+	int socket_buffer;
+
+	bool all_cpus;
+	bool no_inherit;
+	bool no_build_ids;
+	bool strict_frequency;
+	bool dry_run;
+	bool quiet;
+	bool verbose;
+	bool answered; /* the user asked a question, such as --help: there is nothing to record */
+};
+
+#define FREQUENCY_MAX UINT64_MAX
+
+/* The options must be all zeros. */
+int options_parse(struct options *options, int argc, char *const *argv, struct error *error);
+
+#endif

@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One recording's life. */
+#include "pmurec/recording.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "pmurec/kernel.h"
+#include "pmurec/metadata.h"
+#include "pmurec/plan.h"
+#include "pmurec/summary.h"
+#include "pmurec/tasks.h"
+#include "util/signals.h"
+
+/* Scanning /proc holds up the stream, so it may take only this fraction of the time. */
+#define REPAIR_TIME_SHARE 10
+
+static int write_failed(const struct recording *recording, struct error *error)
+{
+	const struct output *output = &recording->output;
+
+	if (errno == EPIPE)
+		return fail(error, "cannot write to '%s': %s. Its reader has gone.", output->path,
+			    strerror(errno));
+	return fail(error, "cannot write to '%s': %s.%s", output->path, strerror(errno),
+		    recording->started_ns ? " What was written so far is readable." : "");
+}
+
+static bool samples_kernel(const struct request *request)
+{
+	for (size_t i = 0; i < request->list.count; i++)
+		if (request->list.events[i].levels & PMUSAMP_LEVEL_KERNEL)
+			return true;
+	return request->branches & PERF_SAMPLE_BRANCH_KERNEL;
+}
+
+static void warn_of_retpolines(const struct request *request, const struct machine *machine)
+{
+	uint64_t branches = request->branches;
+	bool user_only = branches & PERF_SAMPLE_BRANCH_USER &&
+			 !(branches & PERF_SAMPLE_BRANCH_KERNEL);
+
+	if (machine->features & PMUSAMP_F_RETPOLINE && samples_kernel(request) && !user_only &&
+	    branches & (PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_IND_JUMP))
+		notice("this kernel uses retpolines in place of indirect branches, so ind_call and ind_jmp find none in it. Use -j any, or boot a test machine with spectre_v2=off.");
+}
+
+static int start_module(struct recording *recording, struct error *error)
+{
+	int result = client_start(&recording->client, &recording->request, error);
+
+	if ((result == -EOPNOTSUPP || result == -ENOSPC) &&
+	    plan_drop_optional_precision(&recording->request))
+		result = client_start(&recording->client, &recording->request, error);
+	return result;
+}
+
+static int claim_pmu(struct recording *recording, struct error *error)
+{
+	int result;
+
+	if (request_uses_pmu(&recording->request))
+		watchdog_guard(&recording->watchdog);
+	result = start_module(recording, error);
+	if (result != -EBUSY || !watchdog_is_on())
+		return result;
+
+	if (watchdog_pause(&recording->watchdog))
+		return fail(
+			error,
+			"the PMU is busy: the NMI watchdog holds it, and cannot be paused from here. As root: sysctl kernel.nmi_watchdog=0");
+	result = start_module(recording, error);
+	if (!result)
+		notice("the NMI watchdog is paused until the recording ends.");
+	return result;
+}
+
+static int describe_tasks(struct recording *recording, bool all)
+{
+	if (!tasks_visible())
+		return 0;
+	if (all || !request_has_targets(&recording->request))
+		return tasks_describe_all(&recording->writer, &recording->request);
+	return tasks_describe_targets(&recording->writer, &recording->request);
+}
+
+static int write_prologue(struct recording *recording)
+{
+	struct buffer records = {};
+	int result;
+
+	if (metadata_begin(recording))
+		return -1;
+
+	if (!kernel_describe(&records, !recording->options->no_build_ids) &&
+	    samples_kernel(&recording->request))
+		notice("kernel addresses are hidden, so kernel symbols will not resolve. That needs CAP_SYSLOG, and kernel.kptr_restrict below 2.");
+	result = writer_flush(&recording->writer, &records);
+	buffer_free(&records);
+
+	/* The module reports all there is to know of a command, from its exec on. */
+	if (result || plan_targets_command(recording->options))
+		return result;
+	if (!tasks_visible())
+		notice("/proc is not this pid namespace's, so tasks that already run will not resolve. Mount one, as unshare --mount-proc does.");
+	return describe_tasks(recording, false);
+}
+
+static int start(struct recording *recording, struct error *error)
+{
+	const struct options *options = recording->options;
+	struct request *request = &recording->request;
+	struct client *client = &recording->client;
+
+	if (options->command &&
+	    workload_fork(&recording->workload, options->command, recording->output.is_stdout,
+			  client_fd(client), error))
+		return -1;
+	if (plan_targets_command(options))
+		request->pids.pids[request->pids.count++] = recording->workload.pid;
+
+	recording->wakeup_fd = signals_catch(error);
+	if (recording->wakeup_fd < 0 || claim_pmu(recording, error))
+		return -1;
+	warn_of_retpolines(request, &client->machine);
+
+	/* After START, so that nothing happens unseen between the scan and the module's hooks. */
+	if (write_prologue(recording))
+		return write_failed(recording, error);
+	if (signals_ending())
+		return fail(error, "interrupted before the recording began.");
+
+	client_set_buffer(client, options->socket_buffer);
+	stream_init(&recording->stream, client_fd(client));
+	if (client_send(client, PMUSAMP_CMD_ENABLE, error))
+		return -1;
+	recording->started_ns = monotonic_ns();
+	recording->live_line = !options->command && !options->quiet && isatty(STDERR_FILENO);
+
+	if (options->command && workload_release(&recording->workload, error))
+		return -1;
+	return output_commit(&recording->output, error);
+}
+
+static int stop(struct recording *recording, struct error *error)
+{
+	if (recording->stopped_ns)
+		return 0;
+	recording->stopped_ns = monotonic_ns();
+	return client_send(&recording->client, PMUSAMP_CMD_STOP, error);
+}
+
+/*
+ * A reader applies our descriptions at once, ahead of the module's records that it is still
+ * sorting. That rescues the samples among those, but a FORK or an exec among them wipes the
+ * description out. So each loss is repaired twice, the second time well after it.
+ */
+static int repair_sideband(struct recording *recording)
+{
+	uint64_t lost = recording->stream.total.health.sideband_lost;
+	uint64_t before = monotonic_ns();
+	uint64_t after;
+
+	if (lost != recording->sideband_lost_seen) {
+		recording->sideband_lost_seen = lost;
+		recording->repairs_due = 2;
+	}
+	if (!recording->repairs_due ||
+	    (before < recording->next_repair_ns && !recording->stream.ended))
+		return 0;
+
+	/* With inheritance the targets could be anywhere: orphans get a new parent. */
+	if (describe_tasks(recording, recording->request.flags & PMUSAMP_START_INHERIT))
+		return -1;
+	after = monotonic_ns();
+	recording->next_repair_ns = after + MAX(NSEC_PER_SEC, (after - before) * REPAIR_TIME_SHARE);
+	recording->repairs_due--;
+	return 0;
+}
+
+/* The chores that are due a few times a second. */
+static int on_new_counts(struct recording *recording, struct error *error)
+{
+	if (repair_sideband(recording))
+		return write_failed(recording, error);
+	if (recording->stopped_ns)
+		return 0;
+	if (recording->live_line)
+		summary_show_live(recording);
+	if (!recording->options->command && request_has_targets(&recording->request) &&
+	    !tasks_remain(&recording->request))
+		return stop(recording, error);
+	return 0;
+}
+
+static int on_signal(struct recording *recording, struct error *error)
+{
+	eventfd_t count;
+
+	eventfd_read(recording->wakeup_fd, &count);
+	if (signals_ending() || workload_has_exited(&recording->workload))
+		return stop(recording, error);
+	return 0;
+}
+
+static int copy_stream(struct recording *recording, struct error *error)
+{
+	struct stream *stream = &recording->stream;
+	struct pollfd sources[] = {
+		{ .fd = recording->wakeup_fd, .events = POLLIN },
+		{ .fd = stream->fd, .events = POLLIN },
+	};
+
+	while (!stream->ended) {
+		if (poll(sources, ARRAY_SIZE(sources), -1) < 0)
+			continue;
+		if (sources[0].revents && on_signal(recording, error))
+			return -1;
+		if (stream_receive(stream, error))
+			return -1;
+		if (writer_append(&recording->writer, stream->records, stream->record_runs))
+			return write_failed(recording, error);
+		if (stream->total_changed && on_new_counts(recording, error))
+			return -1;
+	}
+	if (!recording->stopped_ns)
+		recording->stopped_ns = monotonic_ns();
+	return 0;
+}
+
+static int record_to_output(struct recording *recording, struct error *error)
+{
+	int result = start(recording, error) ?: copy_stream(recording, error);
+
+	/* In this order: closing the socket frees the PMU, which the watchdog needs. */
+	client_close(&recording->client);
+	watchdog_release(&recording->watchdog);
+
+	if (recording->live_line)
+		summary_hide_live();
+	if (!result && metadata_finish(recording))
+		return write_failed(recording, error);
+	return result;
+}
+
+int recording_run(struct recording *recording, struct error *error)
+{
+	struct client *client = &recording->client;
+	int result;
+
+	if (client_open(client, error) ||
+	    plan_fit(recording->options, &client->machine, &recording->request, error)) {
+		client_close(client);
+		return -1;
+	}
+
+	result = output_open(&recording->output, recording->options->output, error) ?:
+			 record_to_output(recording, error);
+	client_close(client);
+	if (output_close(&recording->output) && !result)
+		return write_failed(recording, error);
+	return result;
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUREC_SUMMARY_H
+#define PMUREC_SUMMARY_H
+
+#include "pmurec/recording.h"
+
+/* One line on a terminal, rewritten in place. */
+void summary_show_live(const struct recording *recording);
+void summary_hide_live(void);
+
+void summary_print(const struct recording *recording);
+
+#endif

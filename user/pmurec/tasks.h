@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUREC_TASKS_H
+#define PMUREC_TASKS_H
+
+#include "client/request.h"
+#include "perfdata/writer.h"
+
+/* Whether /proc shows our own pid namespace. If not, it says nothing about our targets. */
+bool tasks_visible(void);
+
+/* Each writes the names and mappings of running tasks, and fails only if the writer does. */
+int tasks_describe_all(struct writer *writer, const struct request *request);
+int tasks_describe_targets(struct writer *writer, const struct request *request);
+
+/* Drops targets that have gone from the request's lists, and returns whether any is left. */
+bool tasks_remain(struct request *request);
+
+#endif
