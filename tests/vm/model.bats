@@ -27,12 +27,13 @@ load lib/harness
 	assert_mix 2 calls
 }
 
-# Some versions of the script write their program to $TEMPDIR, and start a process for each branch.
+# Some versions of the script write to $TEMPDIR, and split their output with `xargs -n1`, whose
+# process for each branch would take hours here. The stand-in prints the same lines.
 perf_branch_stack_test() {
 	mkdir tools
-	printf '#!/bin/sh\nexec tr -s " " "\\n"\n' >tools/xargs
+	printf '%s\n' '#!/bin/sh' 'grep -o "[^ ]\+" || echo' >tools/xargs
 	chmod +x tools/xargs
-	PATH=$PWD/tools:$PATH TEMPDIR=/tmp unthrottled /usr/lib/perf-core/tests/shell/test_brstack.sh
+	PATH=$PWD/tools:$PATH TEMPDIR=/tmp /usr/lib/perf-core/tests/shell/test_brstack.sh
 }
 
 @test "perf's own branch stack test passes" {
