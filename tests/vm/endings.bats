@@ -86,7 +86,7 @@ on_terminal() {
 	needs pmu
 	guest on_terminal 'stty cols 120; exec pmurec'
 	tr '\r' '\n' <screen | where '/samples/ && !/Captured/' >live
-	assert_that "$(count '/samples.*\/s.*task.*softirq.*hardirq.*lost/' <live) >= 1"
+	assert_that "$(count '/[1-9][0-9]* samples.*\/s.* lost.*task.*softirq.*hardirq/' <live) >= 1"
 	assert_readable 1
 }
 

@@ -48,10 +48,11 @@ setup_file() {
 @test "what the user named and the machine lacks is refused, each in its own words" {
 	assert_refused 255 'PMU.*cpu-clock' pmurec -e cycles touch ran
 	assert_refused 255 'branch' pmurec -j any touch ran
-	assert_refused 255 '(PEBS|[Pp]recise)' pmurec -e cpu-clock:p touch ran
+	assert_refused 255 '(PEBS|[Pp]recise)' pmurec -e cycles:pp touch ran
 	assert_refused 255 'TSX' pmurec -e cpu/tx-abort/pp touch ran
+	refute_output --partial tsx=on
 }
 
 @test "cpu-clock:i is refused, since a timer can't interrupt a hardirq" {
-	assert_refused '' 'hardirq' pmurec -e cpu-clock:i touch ran
+	assert_refused 129 'hardirq' pmurec -e cpu-clock:i touch ran
 }

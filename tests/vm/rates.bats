@@ -90,3 +90,16 @@ rate() {
 	guest pmurec -c 20011 -e instructions:u spin 20000000
 	assert_near "$(samples | count)" 2000 4
 }
+
+@test "every abort and commit of a known number is sampled, as by perf" {
+	needs tsx pebs
+	guest pmurec -e cpu/tx-abort/pp -c 1 --transaction -W tsx 4
+	guest perf_record -e cpu/tx-abort/pp -c 1 --transaction -W tsx 4
+	for file in perf.data reference.data; do
+		# An interrupt's abort is not synchronous, and the workload tries again.
+		aborts $file | where '$4 ~ /6$/' | column 1 | sort | uniq -c | xargs >counts
+		assert_equal "$file: $(<counts)" "$file: 4 at_code_11 8 at_code_22 20 at_syscall 12 tx_capacity"
+	done
+	guest pmurec -e tx-commit:pp -c 1 tsx 4
+	assert_equal "$(samples | count)" 24
+}

@@ -17,7 +17,7 @@ load lib/harness
 @test "modifiers that can never match" {
 	assert_refused 129 'never' pmurec -e cycles:us touch ran
 	assert_refused 129 'never' pmurec -e cycles:ui touch ran
-	assert_refused '' '' pmurec -e cycles:h touch ran
+	assert_refused 129 'never' pmurec -e cycles:h touch ran
 }
 
 @test "a command that doesn't exist" {
@@ -28,7 +28,7 @@ load lib/harness
 @test "a process or a CPU that doesn't exist" {
 	needs pmu
 	assert_refused 255 '4000000' pmurec -p 4000000 touch ran
-	assert_refused '' 'CPU' pmurec -C 999 touch ran
+	assert_refused 255 'CPU' pmurec -C 999 touch ran
 }
 
 @test "more events than counters" {

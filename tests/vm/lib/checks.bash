@@ -100,3 +100,12 @@ assert_refused() {
 	assert [ ! -e perf.data.old ]
 	assert [ ! -e ran ]
 }
+
+# aborts [FILE]: a line for each sample of `tsx`, "SYMBOL 0xIP WEIGHT TRANSACTION".
+aborts() {
+	decode "${1:-perf.data}" -D | awk '
+		/PERF_RECORD_SAMPLE/ { sub(/ period.*/, ""); ip = $NF }
+		/^\.\.\. weight:/ { weight = $3 + 0 }
+		/^\.\.\. transaction:/ { print ip, weight, $3 }' >.aborts
+	paste -d ' ' <(column 1 <.aborts | symbolize tsx) .aborts
+}
