@@ -26,11 +26,12 @@ static DEFINE_PER_CPU(bool, probe_expected);
 static __always_inline void serve_counter(struct sampler *sampler, struct counter *counter,
 					  const struct hit *hit)
 {
+	u64 overshoot = pmu_overshoot(&counter->hardware);
+
 	sample_take(sampler, counter, hit);
 	if (counter->period.interval_ns)
-		period_steer(&counter->period, hit->time - sampler->stopped_ns);
-	pmu_load(&counter->hardware,
-		 period_left(&counter->period, pmu_overshoot(&counter->hardware)));
+		period_steer(&counter->period, hit->time - sampler->stopped_ns, 1, overshoot);
+	pmu_load(&counter->hardware, period_left(&counter->period, overshoot));
 }
 
 /* While Intel PT is in use, perf's handler acknowledges every overflow, ours too. */

@@ -10,6 +10,9 @@
 #define PERIOD_MAX_BATCH  16 /* overflows between two adjustments, once settled */
 #define PERIOD_MAX_GROWTH 8  /* so that one burst cannot silence a counter for long */
 
+/* A shorter period would be used up by the interrupts themselves. */
+#define PERIOD_PER_OVERSHOOT 4
+
 struct period {
 	u64 events;
 	u64 interval_ns; /* wanted between overflows; 0 for a fixed period */
@@ -32,25 +35,30 @@ static inline void period_init_steered(struct period *period, u64 interval_ns, u
 	};
 }
 
-/* Notes an overflow. @now must stand still while the counter does. */
-static inline void period_steer(struct period *period, u64 now)
+/*
+ * Notes @overflows more. @now must stand still while the counter does. @overshoot is what the
+ * counter counted on the way into this interrupt.
+ */
+static inline void period_steer(struct period *period, u64 now, u32 overflows, u64 overshoot)
 {
 	s64 elapsed = now - period->batch_start;
-	u64 wanted, events;
+	u64 wanted, events, floor = PERIOD_PER_OVERSHOOT * overshoot;
 
-	if (++period->seen < period->batch && elapsed < (s64)(period->batch * period->interval_ns))
+	period->seen += overflows;
+	if (period->seen < period->batch && period->events >= floor &&
+	    elapsed < (s64)(period->batch * period->interval_ns))
 		return;
 
 	wanted = period->seen * period->interval_ns;
-	if (elapsed <= (s64)(wanted / PERIOD_MAX_GROWTH)) {
+	if (elapsed <= (s64)(wanted / PERIOD_MAX_GROWTH))
 		events = period->events * PERIOD_MAX_GROWTH;
-	} else {
-		events = mul_u64_u64_div_u64(period->events, wanted, elapsed);
-		/* Rounding down must not pin a tiny period below its goal. */
-		events += (u64)elapsed < wanted;
+	else /* Rounding down must not pin a tiny period below its goal. */
+		events = mul_u64_u64_div_u64(period->events, wanted, elapsed) +
+			 ((u64)elapsed < wanted);
+
+	if (events < 2 * period->events && events >= floor)
 		period->batch = min_t(u32, 2 * period->batch, PERIOD_MAX_BATCH);
-	}
-	period->events = clamp(events, period->min, period->max);
+	period->events = clamp(max(events, floor), period->min, period->max);
 	period->batch_start = now;
 	period->seen = 0;
 }

@@ -54,11 +54,12 @@ static void place_record(struct hit *hit, struct pmu_precise_record *record,
 		hit->place = 0;
 }
 
-static void steer(struct sampler *sampler, struct counter *counter, u64 now)
+static void steer(struct sampler *sampler, struct counter *counter, u32 records, u64 now)
 {
 	u64 old = counter->period.events;
 
-	period_steer(&counter->period, now - sampler->stopped_ns);
+	/* The counter reloads itself, so overflows on the way in show as further records. */
+	period_steer(&counter->period, now - sampler->stopped_ns, records, (records - 1) * old);
 	if (counter->period.events != old) {
 		pmu.precise->set_period(&sampler->pmu, &counter->hardware, counter->period.events);
 		pmu_load(&counter->hardware, counter->period.events);
@@ -73,7 +74,7 @@ static void drain(struct sampler *sampler, const struct hit *interrupt)
 	struct pmu_precise_record record;
 	struct hit hit = *interrupt;
 	struct time_span span = {};
-	u64 served = 0;
+	u32 served[PMU_MAX_COUNTERS] = {};
 
 	if (batched)
 		span = span_since_drain(sampler, interrupt->time);
@@ -86,18 +87,20 @@ static void drain(struct sampler *sampler, const struct hit *interrupt)
 			hit.time = time_within(&span, record.tsc);
 
 		record.slots &= cpu->precise_slots;
-		served |= record.slots;
-		for (i = 0; i < cpu->nr_counters; i++)
-			if (record.slots & cpu->counters[i]->slot_bit)
+		for (i = 0; i < cpu->nr_counters; i++) {
+			if (record.slots & cpu->counters[i]->slot_bit) {
 				sample_take(sampler, counter_of(cpu->counters[i]), &hit);
+				served[i]++;
+			}
+		}
 	}
 	pmu.precise->discard(cpu);
 
 	for (i = 0; i < cpu->nr_counters; i++) {
 		struct counter *counter = counter_of(cpu->counters[i]);
 
-		if ((served & counter->hardware.slot_bit) && counter->period.interval_ns)
-			steer(sampler, counter, interrupt->time);
+		if (served[i] && counter->period.interval_ns)
+			steer(sampler, counter, served[i], interrupt->time);
 	}
 }
 
