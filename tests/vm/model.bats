@@ -33,7 +33,8 @@ perf_branch_stack_test() {
 	mkdir tools
 	printf '%s\n' '#!/bin/sh' 'grep -o "[^ ]\+" || echo' >tools/xargs
 	chmod +x tools/xargs
-	PATH=$PWD/tools:$PATH TEMPDIR=/tmp /usr/lib/perf-core/tests/shell/test_brstack.sh
+	PATH=$PWD/tools:$PATH TEMPDIR=/tmp \
+		without_kallsyms /usr/lib/perf-core/tests/shell/test_brstack.sh
 }
 
 @test "perf's own branch stack test passes" {

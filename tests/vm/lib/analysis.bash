@@ -27,9 +27,12 @@ branches() {
 }
 
 # chains [FILE]: a line for each sample, with the addresses of its call chain, innermost first.
+# Only the dump has them as recorded. The highest numbers mark the kernel's part and the user's.
 chains() {
-	decode "${1:-perf.data}" --max-stack 1024 -F ip |
-		awk -v RS= '{ for (i = 1; i <= NF; i++) $i = "0x" $i; print }'
+	decode "${1:-perf.data}" -D | awk '
+		/^\.\.\. / { in_chain = /FP chain/ }
+		in_chain && $1 == "....." && $3 !~ /^fffffffffffff/ { line = line " 0x" $3 }
+		/^ \.\.\. thread:/ { print substr(line, 2); line = "" }'
 }
 
 # records TYPE [FILE]: perf's description of each record of a type, such as LOST.
