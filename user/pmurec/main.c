@@ -46,7 +46,7 @@ int main(int argc, char **argv)
 	if (options.quiet)
 		silence_notices();
 	if (result || plan_make(&options, &recording.request, &error)) {
-		print_error(&error);
+		error_print(&error);
 		return EXIT_USAGE;
 	}
 	if (options.dry_run) {
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
 	recording.options = &options;
 	result = recording_run(&recording, &error);
 	if (result)
-		print_error(&error);
+		error_print(&error);
 	else if (!options.quiet)
 		summary_print(&recording);
 

@@ -53,7 +53,7 @@ static int start_module(struct recording *recording, struct error *error)
 {
 	int result = client_start(&recording->client, &recording->request, error);
 
-	if ((result == -EOPNOTSUPP || result == -ENOSPC) &&
+	if ((result == -EINVAL || result == -EOPNOTSUPP || result == -ENOSPC) &&
 	    plan_drop_optional_precision(&recording->request))
 		result = client_start(&recording->client, &recording->request, error);
 	return result;

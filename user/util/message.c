@@ -82,7 +82,7 @@ void notice(const char *format, ...)
 	print_line("%s: %s", program_invocation_short_name, text);
 }
 
-void print_error(const struct error *error)
+void error_print(const struct error *error)
 {
 	print_line("%s: %s", program_invocation_short_name, error->text);
 }

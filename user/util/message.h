@@ -32,7 +32,7 @@ void escape_text(char *copy, const char *text);
 /* Each prints one escaped line on standard error. A notice starts with the program's name. */
 void print_line(const char *format, ...) PRINTF(1, 2);
 void notice(const char *format, ...) PRINTF(1, 2);
-void print_error(const struct error *error);
+void error_print(const struct error *error);
 
 void silence_notices(void);
 
