@@ -28,10 +28,15 @@ record_both() {
 
 # assert_filter FILTER SITE...: we and perf keep just those branches.
 assert_filter() {
+	local perfs
+
 	needs lbr
 	record_both "$1"
+	perfs=$(sites reference.data)
+	# Some kernels show perf the source of a sysret, a kernel address, even without k.
+	[[ $1 == *,k ]] || perfs=${perfs/ sysret>to_sysret/}
 	shift
-	assert_equal "$(sites perf.data)" "$(sites reference.data)"
+	assert_equal "$(sites perf.data)" "$perfs"
 	assert_equal "$(sites perf.data)" "$(pairs "$@")"
 }
 

@@ -88,8 +88,10 @@ seen() {
 
 @test "pmurec -a -g -e cycles:i ls -R shows the timer interrupt's call chains" {
 	needs pmu
-	guest sh -c 'pmurec -a -g -e cycles:i ls -R /usr/share/doc /usr/include >/dev/null'
+	guest sh -c 'pmurec -a -g -e cycles:i ls -R /usr/include >/dev/null'
 	chains | symbolize >hardirq
 	assert_that "$(count '/ hrtimer_interrupt .* asm_sysvec_apic_timer_interrupt /' <hardirq) >= 5"
-	assert_all '/(^| )(asm_)?(sysvec_|common_interrupt)/' hardirq
+	# The kernel can't unwind from inside a retpoline.
+	where '$1 !~ /_thunk/' <hardirq >unwound
+	assert_all '/(^| )(asm_)?(sysvec_|common_interrupt)/' unwound
 }
