@@ -28,9 +28,9 @@
 #define TRANSACTION __attribute__((target("rtm"))) LANDMARK
 
 #define SHORT_TURNS 10
-#define LONG_TURNS 100
+#define LONG_TURNS  100
 /* Lets the interrupt for one abort arrive before the next transaction starts. */
-#define GAP_TURNS 200
+#define GAP_TURNS    200
 #define MAX_FAILURES 10000
 
 #define LINE 64

@@ -159,6 +159,8 @@ struct lab_cpu {
 	unsigned int tx_depth;
 	uint32_t tx_cycles; /* of the last transaction */
 	uint32_t skid_seed;
+	uint64_t last_pause;
+	unsigned int pauses; /* in the present spin loop */
 	struct lab_predictor predictor;
 	struct lab_caches caches;
 

@@ -7,6 +7,9 @@
 #include "lab.h"
 #include "exec/translation-block.h"
 
+#define SPIN_LOOP_LENGTH    200
+#define PAUSES_BEFORE_YIELD 200
+
 static void retire_branch(struct lab_cpu *cpu)
 {
 	struct lab_instruction *last = &cpu->last;
@@ -118,6 +121,21 @@ void helper_lab_halt(CPUX86State *env)
 
 	if (cpu->pmu.pmi_pending)
 		lab_deliver_pmi(cpu);
+}
+
+/*
+ * A CPU that spins is waiting for another, whose thread may need this host CPU. QEMU's own PAUSE
+ * keeps the host CPU, and fights the other thread for the big lock as well.
+ */
+void helper_lab_pause(CPUX86State *env)
+{
+	struct lab_cpu *cpu = env->lab.cpu;
+
+	if (env->lab.clock - cpu->last_pause > SPIN_LOOP_LENGTH)
+		cpu->pauses = 0;
+	cpu->last_pause = env->lab.clock;
+	if (++cpu->pauses > PAUSES_BEFORE_YIELD)
+		g_thread_yield();
 }
 
 void helper_lab_access(CPUX86State *env, target_ulong address, uint32_t store)

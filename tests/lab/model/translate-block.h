@@ -129,6 +129,10 @@ static bool lab_gen_instruction(DisasContext *s, const X86DecodedInsn *decode)
 		gen_helper_lab_rdpmc(tcg_env);
 		return true;
 	}
+	if (gen == gen_PAUSE && (tb_cflags(s->base.tb) & CF_PARALLEL)) {
+		gen_helper_lab_pause(tcg_env);
+		return true;
+	}
 	if (gen == gen_RDMSR)
 		lab_gen_model_call(s, DISAS_TOO_MANY);
 	if (gen == gen_HLT)
