@@ -48,7 +48,7 @@ setup_file() {
 @test "what the user named and the machine lacks is refused, each in its own words" {
 	assert_refused 255 'PMU.*cpu-clock' pmurec -e cycles touch ran
 	assert_refused 255 'branch' pmurec -j any touch ran
-	assert_refused 255 '(PEBS|[Pp]recise)' pmurec -e cycles:pp touch ran
+	assert_refused 255 'PMU.*cpu-clock' pmurec -e cycles:pp touch ran
 	assert_refused 255 'TSX' pmurec -e cpu/tx-abort/pp touch ran
 	refute_output --partial tsx=on
 }

@@ -25,11 +25,11 @@ attach() {
 	fifos=$(mktemp -d)
 	mkfifo "$fifos"/{gate,ids}
 	spin 1000000000000 &
-	{ family 5000000 <"$fifos/gate" && echo; } >"$fifos/ids" &
+	family 5000000 <"$fifos/gate" >"$fifos/ids" &
 	exec 6>"$fifos/gate" 7<"$fifos/ids"
 	read -r -u 7 -a id
 	echo "${id[@]}" >ids
-	# The gate opens when the command closes the last copy of it.
+	# This holds the gate shut until the command kills it.
 	sleep infinity &
 	exec 6>&-
 	pmurec -e cycles:u -c 50021 "$1" "${id[$2]}" "${@:3}" -- sh -c "kill $!; cat <&7"
