@@ -5,7 +5,6 @@
 #include <netlink/genl/ctrl.h>
 #include <netlink/genl/genl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "client/refusal.h"
 
@@ -118,16 +117,6 @@ static int transact(struct client *client, struct nl_msg *message, struct refusa
 	return result < 0 ? transport_error(result, error) : 0;
 }
 
-static int explain_missing_family(struct error *error)
-{
-	if (!access("/sys/module/" PMUSAMP_GENL_NAME, F_OK))
-		return fail(
-			error,
-			"the pmusamp module is loaded, but out of reach from this network namespace; run in the host's (nsenter -t 1 -n).");
-	return fail(error,
-		    "the pmusamp module is not loaded; load it with: sudo insmod pmusamp.ko");
-}
-
 int client_open(struct client *client, struct error *error)
 {
 	static const int options[] = { NETLINK_EXT_ACK, NETLINK_CAP_ACK, NETLINK_NO_ENOBUFS };
@@ -145,7 +134,9 @@ int client_open(struct client *client, struct error *error)
 
 	client->family = genl_ctrl_resolve(client->socket, PMUSAMP_GENL_NAME);
 	if (client->family == -NLE_OBJ_NOTFOUND)
-		return explain_missing_family(error);
+		return fail(
+			error,
+			"the pmusamp module is not loaded; load it with: sudo insmod pmusamp.ko");
 	if (client->family < 0)
 		return transport_error(client->family, error);
 
@@ -205,14 +196,15 @@ static void put_words(struct nl_msg *message, int type, const uint32_t *words, s
 		nla_put(message, type, count * sizeof(*words), words);
 }
 
-int client_start(struct client *client, const struct request *request, struct error *error)
+int client_start(struct client *client, struct request *request, struct event **culprit,
+		 struct error *error)
 {
 	struct nl_msg *message = new_command(client, PMUSAMP_CMD_START, NLM_F_ACK);
-	const struct event_list *list = &request->list;
+	struct event_list *list = &request->list;
 	uint32_t offsets[PMUSAMP_MAX_EVENTS] = {};
-	const char *culprit = NULL;
 	struct refusal refusal;
 
+	*culprit = NULL;
 	if (message) {
 		nla_put_u32(message, PMUSAMP_A_FLAGS, request->flags);
 		nla_put_u32(message, PMUSAMP_A_RING_PAGES, request->ring_pages);
@@ -232,8 +224,8 @@ int client_start(struct client *client, const struct request *request, struct er
 		return 0;
 
 	for (size_t i = 0; i < list->count && offsets[i] <= refusal.offset; i++)
-		culprit = list->events[i].name;
-	refusal_explain(&refusal, culprit, error);
+		*culprit = &list->events[i];
+	refusal_explain(&refusal, *culprit ? (*culprit)->name : NULL, error);
 	return -refusal.code;
 }
 

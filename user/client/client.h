@@ -20,8 +20,9 @@ int client_fd(const struct client *client);
 /* Without CAP_NET_ADMIN, net.core.rmem_max is the limit. */
 void client_set_buffer(struct client *client, int bytes);
 
-/* Returns 0 or PMUSAMP_CMD_START's negative error. */
-int client_start(struct client *client, const struct request *request, struct error *error);
+/* Returns 0 or PMUSAMP_CMD_START's negative error; culprit is then the event at fault, if any. */
+int client_start(struct client *client, struct request *request, struct event **culprit,
+		 struct error *error);
 
 /* Sends ENABLE or STOP. A refusal arrives in the stream. */
 int client_send(struct client *client, enum pmusamp_cmd command, struct error *error);

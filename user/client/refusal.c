@@ -45,6 +45,10 @@ void refusal_explain(const struct refusal *refusal, const char *event, struct er
 			error,
 			"the PMU is busy: perf or another user of hardware events holds it. End that, or use -e cpu-clock.");
 		break;
+	case ENOSPC:
+		error_set(error, "too many events for the PMU (%s); leave out '%s' or another.",
+			  refusal->reason, event ?: "the last");
+		break;
 	case ENOMEM:
 		error_set(error, "the kernel is short of memory; try a smaller -m.");
 		break;

@@ -34,13 +34,15 @@ static void put_task(struct buffer *records, uint32_t pid, uint32_t tid)
 	buffer_put_u32(records, tid);
 }
 
-static void put_name_and_sample_id(struct buffer *records, size_t start, const char *name,
-				   uint32_t pid, uint32_t tid)
+static void put_name(struct buffer *records, const char *name)
 {
 	buffer_put(records, name, strnlen(name, PATH_MAX - 1));
 	buffer_put_zeros(records, 1);
-	pad_record(records, start);
+}
 
+static void put_sample_id(struct buffer *records, size_t start, uint32_t pid, uint32_t tid)
+{
+	pad_record(records, start);
 	put_task(records, pid, tid);
 	buffer_put_u64(records, 0); /* time */
 	buffer_put_u64(records, 0); /* CPU */
@@ -52,7 +54,8 @@ void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const c
 	size_t start = begin_record(records);
 
 	put_task(records, pid, tid);
-	put_name_and_sample_id(records, start, name, pid, tid);
+	put_name(records, name);
+	put_sample_id(records, start, pid, tid);
 	end_record(records, start, PERF_RECORD_COMM, 0);
 }
 
@@ -78,11 +81,24 @@ void record_put_mapping(struct buffer *records, const struct mapping *mapping)
 	}
 	buffer_put_u32(records, mapping->protection);
 	buffer_put_u32(records, mapping->flags);
-	put_name_and_sample_id(records, start, mapping->name, mapping->pid, tid);
+	put_name(records, mapping->name);
+	put_sample_id(records, start, mapping->pid, tid);
 
 	if (!(mapping->protection & PROT_EXEC))
 		misc |= PERF_RECORD_MISC_MMAP_DATA;
 	end_record(records, start, PERF_RECORD_MMAP2, misc);
+}
+
+void record_put_text_poke(struct buffer *records, uint64_t address)
+{
+	static const uint16_t old_and_new_sizes[] = { 1, 1 };
+	size_t start = begin_record(records);
+
+	buffer_put_u64(records, address);
+	buffer_put(records, old_and_new_sizes, sizeof(old_and_new_sizes));
+	buffer_put_zeros(records, 2);
+	put_sample_id(records, start, 0, 0);
+	end_record(records, start, PERF_RECORD_TEXT_POKE, PERF_RECORD_MISC_KERNEL);
 }
 
 void record_put_attr(struct buffer *records, const struct perfdata_event *event)

@@ -29,11 +29,12 @@ struct mapping {
 };
 
 /*
- * Each appends one record. COMM and MMAP2 end with the pid, time, CPU and id that
+ * Each appends one record. The kernel's kinds end with the pid, time, CPU and id that
  * sample_id_all demands; their time is 0, so a reader applies them as soon as it meets them.
  */
 void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const char *name);
 void record_put_mapping(struct buffer *records, const struct mapping *mapping);
+void record_put_text_poke(struct buffer *records, uint64_t address); /* of one zero byte */
 void record_put_attr(struct buffer *records, const struct perfdata_event *event);
 void record_put_update(struct buffer *records, uint64_t kind, uint64_t id, const void *body,
 		       size_t size);

@@ -185,7 +185,7 @@ static int compare_starts(const void *left, const void *right)
 	return (a->start > b->start) - (a->start < b->start);
 }
 
-bool kernel_describe(struct buffer *records, bool with_build_ids)
+bool kernel_describe(struct buffer *records, bool with_build_ids, bool sampled)
 {
 	uint64_t text = find_text_start();
 	uint64_t end = KERNEL_IMAGE_LIMIT;
@@ -211,5 +211,13 @@ bool kernel_describe(struct buffer *records, bool with_build_ids)
 
 	describe_modules(records, modules, count, with_build_ids);
 	buffer_free(&list);
+
+	/*
+	 * perf loads kallsyms at the first address in the kernel proper, and has by then given up
+	 * for good on any module that it met earlier and found no file for, as after insmod.
+	 * A text poke makes it load them now. This one is past the image, so it changes no code.
+	 */
+	if (text && sampled)
+		record_put_text_poke(records, end - 1);
 	return text;
 }

@@ -181,21 +181,13 @@ int plan_make(const struct options *options, struct request *request, struct err
 	return 0;
 }
 
-bool plan_drop_optional_precision(struct request *request)
+bool plan_drop_optional_precision(const struct request *request, struct event *event)
 {
-	bool dropped = false;
-
-	if (request->fields & (ABORT_FIELDS | PERF_SAMPLE_ADDR))
+	if (!event->precise_if_possible || !event->precise ||
+	    request->fields & (ABORT_FIELDS | PERF_SAMPLE_ADDR))
 		return false;
-	for (size_t i = 0; i < request->list.count; i++) {
-		struct event *event = &request->list.events[i];
-
-		if (event->precise_if_possible && event->precise) {
-			event->precise = 0;
-			dropped = true;
-		}
-	}
-	return dropped;
+	event->precise = 0;
+	return true;
 }
 
 int plan_fit(const struct options *options, const struct machine *machine, struct request *request,
@@ -211,7 +203,8 @@ int plan_fit(const struct options *options, const struct machine *machine, struc
 		return plan_default_event(options, request, "cpu-clock", error);
 	}
 	if (!(machine->features & PMUSAMP_F_PRECISE))
-		plan_drop_optional_precision(request);
+		for (size_t i = 0; i < request->list.count; i++)
+			plan_drop_optional_precision(request, &request->list.events[i]);
 	return request_check_hardware(request, machine, error);
 }
 

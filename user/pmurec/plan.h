@@ -11,8 +11,8 @@ int plan_make(const struct options *options, struct request *request, struct err
 int plan_fit(const struct options *options, const struct machine *machine, struct request *request,
 	     struct error *error);
 
-/* Makes :P events imprecise, after the module refused them. Returns whether there were any. */
-bool plan_drop_optional_precision(struct request *request);
+/* Makes a :P event imprecise, unless its samples need precision. Returns whether it did. */
+bool plan_drop_optional_precision(const struct request *request, struct event *event);
 
 /* Whether the command is what is sampled, rather than what sets the duration. */
 bool plan_targets_command(const struct options *options);

@@ -51,11 +51,16 @@ static void warn_of_retpolines(const struct request *request, const struct machi
 
 static int start_module(struct recording *recording, struct error *error)
 {
-	int result = client_start(&recording->client, &recording->request, error);
+	struct request *request = &recording->request;
+	struct event *culprit;
+	int result;
 
-	if ((result == -EINVAL || result == -EOPNOTSUPP || result == -ENOSPC) &&
-	    plan_drop_optional_precision(&recording->request))
-		result = client_start(&recording->client, &recording->request, error);
+	do {
+		result = client_start(&recording->client, request, &culprit, error);
+	} while (culprit && plan_drop_optional_precision(request, culprit));
+
+	if (result == -ESRCH)
+		tasks_explain_missing(request, error);
 	return result;
 }
 
@@ -90,14 +95,14 @@ static int describe_tasks(struct recording *recording, bool all)
 
 static int write_prologue(struct recording *recording)
 {
+	bool in_kernel = samples_kernel(&recording->request);
 	struct buffer records = {};
 	int result;
 
 	if (metadata_begin(recording))
 		return -1;
 
-	if (!kernel_describe(&records, !recording->options->no_build_ids) &&
-	    samples_kernel(&recording->request))
+	if (!kernel_describe(&records, !recording->options->no_build_ids, in_kernel) && in_kernel)
 		notice("kernel addresses are hidden, so kernel symbols will not resolve. That needs CAP_SYSLOG, and kernel.kptr_restrict below 2.");
 	result = writer_flush(&recording->writer, &records);
 	buffer_free(&records);

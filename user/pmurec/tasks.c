@@ -221,6 +221,23 @@ static bool is_running(uint32_t id, bool whole_process)
 	return running;
 }
 
+static void explain_missing(const struct pid_list *list, bool whole_process, struct error *error)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		if (!is_running(list->pids[i], whole_process)) {
+			error_set(error, "cannot record %u: no such %s.", list->pids[i],
+				  whole_process ? "process" : "thread");
+			return;
+		}
+	}
+}
+
+void tasks_explain_missing(const struct request *request, struct error *error)
+{
+	explain_missing(&request->tids, false, error);
+	explain_missing(&request->pids, true, error);
+}
+
 static bool any_running(struct pid_list *list, bool whole_process)
 {
 	while (list->count && !is_running(list->pids[list->count - 1], whole_process))

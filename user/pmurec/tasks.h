@@ -12,6 +12,9 @@ bool tasks_visible(void);
 int tasks_describe_all(struct writer *writer, const struct request *request);
 int tasks_describe_targets(struct writer *writer, const struct request *request);
 
+/* Names a target that is not running, if there is one. */
+void tasks_explain_missing(const struct request *request, struct error *error);
+
 /* Drops targets that have gone from the request's lists, and returns whether any is left. */
 bool tasks_remain(struct request *request);
 
