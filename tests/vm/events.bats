@@ -68,11 +68,6 @@ load lib/harness
 	done
 }
 
-# registers_in WORKLOAD SYMBOL: the samples in that symbol, with their registers, after its name.
-registers_in() {
-	paste -d ' ' <(samples | symbolize "$1" | column 7) <(samples perf.data iregs) | where "/^$2/"
-}
-
 @test "-I gives every user register" {
 	needs pmu
 	guest pmurec -I -e cycles:u -c 50021 registers 10000000

@@ -22,7 +22,7 @@ call_sites() {
 @test "p, pp, ppp and P give the very instruction, as perf's pp does" {
 	needs pebs
 	guest perf_record -e $near_calls:upp -c 1000 branches 200000
-	assert_equal "$(call_sites reference.data)" 'site_call site_ind_call'
+	assert_equal "$(call_sites reference.data)" 'site_call site_ind_call site_zero_call'
 	for modifiers in up upp uppp uP pp; do
 		guest pmurec -e $near_calls:$modifiers -c 1000 branches 200000
 		assert_equal "$modifiers: $(call_sites)" "$modifiers: $(call_sites reference.data)"

@@ -91,15 +91,21 @@ rate() {
 	assert_near "$(samples | count)" 2000 4
 }
 
+# abort_counts FILE: an interrupt's abort is not synchronous, and the workload tries again.
+abort_counts() {
+	aborts "$1" | where '$4 ~ /6$/' | column 1 | sort | uniq -c | xargs
+}
+
 @test "every abort and commit of a known number is sampled, as by perf" {
 	needs tsx pebs
 	guest pmurec -e cpu/tx-abort/pp -c 1 --transaction -W tsx 4
+	assert_equal "$(abort_counts perf.data)" '4 at_code_11 8 at_code_22 20 at_syscall 12 tx_capacity'
+
+	# Linux's driver makes a first period at least 2, so perf misses the first abort.
 	guest perf_record -e cpu/tx-abort/pp -c 1 --transaction -W tsx 4
-	for file in perf.data reference.data; do
-		# An interrupt's abort is not synchronous, and the workload tries again.
-		aborts $file | where '$4 ~ /6$/' | column 1 | sort | uniq -c | xargs >counts
-		assert_equal "$file: $(<counts)" "$file: 4 at_code_11 8 at_code_22 20 at_syscall 12 tx_capacity"
-	done
+	assert_equal "$(abort_counts reference.data)" \
+		'3 at_code_11 8 at_code_22 20 at_syscall 12 tx_capacity'
+
 	guest pmurec -e tx-commit:pp -c 1 tsx 4
 	assert_equal "$(samples | count)" 24
 }

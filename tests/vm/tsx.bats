@@ -36,15 +36,15 @@ kinds() {
 
 @test "pmurec -e cpu/tx-abort/pp --transaction -W -g -I, read by perf report" {
 	needs tsx pebs
-	guest pmurec -e cpu/tx-abort/pp --transaction -W -g -I tsx 300
+	guest pmurec -e cpu/tx-abort/pp --transaction -W -g -I tsx 1000
 	guest perf report --stdio --no-children -g none --sort transaction >table 2>warnings
 	assert_equal "$(<warnings)" ''
-	assert grep -qE '% +TX SYNC +:11' table
+	assert grep -qE '% +TX SYNC +:(11|22)' table
 
 	chains | symbolize tsx >frames
 	assert_that "$(count '/^(at|tx)_.* main /' <frames) > 0"
-	samples perf.data iregs | symbolize tsx | where '$7 == "at_code_11"' >explicit
-	assert_all '/ AX:0x11000001 /' explicit
+	registers_in tsx at_code_ >explicit
+	assert_all '/^at_code_11 .* AX:0x11000001 / || /^at_code_22 .* AX:0x22000001 /' explicit
 }
 
 @test "each named event samples where it happens" {

@@ -37,7 +37,7 @@ chains() {
 
 # records TYPE [FILE]: perf's description of each record of a type, such as LOST.
 records() {
-	decode "${2:-perf.data}" -D | awk -v type="PERF_RECORD_$1[:( ]" '$0 ~ type'
+	decode "${2:-perf.data}" -D | awk -v type="PERF_RECORD_$1([:( ]|\$)" '$0 ~ type'
 }
 
 # symbolize [WORKLOAD]: copy the input, naming each 0xADDRESS of the kernel or that workload.

@@ -20,6 +20,12 @@ contexts() {
 		/PERF_RECORD_SAMPLE/ { print context }'
 }
 
+# registers_in WORKLOAD SYMBOL: the samples in that symbol, with their registers, after its name.
+registers_in() {
+	paste -d ' ' <(samples perf.data | symbolize "$1" | column 7) <(samples perf.data iregs) |
+		where "/^$2/"
+}
+
 # assert_mix COLUMN FILE: the symbols in that column are `mix`'s targets, in their known shares.
 assert_mix() {
 	local share
