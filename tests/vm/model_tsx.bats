@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The model's RTM and PEBS, judged by Linux's own driver. tests/workloads/tsx.c has the answers.
 # shellcheck disable=SC2016 # The conditions in single quotes are awk's.
+# shellcheck disable=SC2154 # The harness sets root.
 
 load lib/harness
 
@@ -118,7 +119,8 @@ all_aborts() {
 	decode reference.data -F addr,ip | awk '{ print "0x" $1, "0x" $2 }' >loads.txt
 
 	# Apart from the stack, call_targets reads only its table of ten pointers.
-	symbolize mix <loads.txt | paste - loads.txt | where '$2 == "call_targets"' >table.txt
+	symbolize mix <loads.txt >names.txt
+	paste names.txt loads.txt | where '$2 == "call_targets"' >table.txt
 	local table slot slots=()
 	table=$(address_of targets mix)
 	for slot in {0..9}; do

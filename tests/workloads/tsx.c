@@ -107,7 +107,8 @@ static TRANSACTION unsigned int tx_conflict(void)
 {
 	unsigned int status = _xbegin();
 
-	while (status == _XBEGIN_STARTED)
+	/* Only an abort ends this. */
+	while (_xtest())
 		(void)contended[0];
 	return status;
 }
