@@ -1,25 +1,32 @@
 # SPDX-License-Identifier: GPL-2.0
 # `make unit-tests` builds each tests/unit/NAME.c into $(BUILD)/unit/NAME, under sanitizers.
+# With SANITIZE= the tests share the programs' objects.
 
-SANITIZE     := -fsanitize=address,undefined -fno-sanitize-recover=all
-UNIT_TESTS   := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
-UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/sanitized/%.o,$(filter-out %/main.c,$(USER_SOURCES)))
-UNIT_LIBRARY := $(BUILD)/sanitized/libuser.a
+SANITIZE     := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_BUILD   := $(BUILD)$(if $(SANITIZE),/sanitized)
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+UNIT_TESTS   := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(UNIT_BUILD)/%.o)
+UNIT_MEMBERS := $(patsubst %.c,$(UNIT_BUILD)/%.o,$(filter-out %/main.c,$(USER_SOURCES)))
+UNIT_LIBRARY := $(UNIT_BUILD)/libuser.a
 
 .PHONY: unit-tests
 unit-tests: $(UNIT_TESTS)
 
-$(UNIT_OBJECTS): $(BUILD)/sanitized/%.o: %.c
+$(BUILD)/sanitized/user/%.o: user/%.c
 	@mkdir -p $(@D)
-	$(USER_COMPILE) $(SANITIZE) -O1 -c -o $@ $<
+	$(USER_COMPILE) $(SANITIZE) -c -o $@ $<
 
-$(UNIT_LIBRARY): $(UNIT_OBJECTS)
+$(UNIT_LIBRARY): $(UNIT_MEMBERS)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/unit/%: tests/unit/%.c $(UNIT_LIBRARY)
+$(UNIT_OBJECTS): $(UNIT_BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(USER_COMPILE) $(SANITIZE) -O1 -Wno-unused-parameter -Ikmod $(LDFLAGS) -o $@ $< \
-		$(UNIT_LIBRARY) $(USER_LDLIBS) -lcmocka
+	$(USER_COMPILE) $(SANITIZE) -Wno-unused-parameter -Ikmod -c -o $@ $<
 
--include $(UNIT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)
+$(UNIT_TESTS): $(BUILD)/unit/%: $(UNIT_BUILD)/tests/unit/%.o $(UNIT_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(USER_LDLIBS) -lcmocka
+
+-include $(UNIT_MEMBERS:.o=.d) $(UNIT_OBJECTS:.o=.d)

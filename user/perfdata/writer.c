@@ -111,12 +111,12 @@ static int commit(struct writer *writer, size_t size)
 }
 
 /* Keeps the whole records among the bytes that a failed write did store. */
-static void salvage(struct writer *writer, const struct iovec *runs, size_t written)
+static void salvage(struct writer *writer, const struct iovec *runs, size_t count, size_t written)
 {
 	int write_errno = errno;
 	size_t whole = 0;
 
-	for (; written >= runs->iov_len; runs++) {
+	for (; count > 1 && written >= runs->iov_len; runs++, count--) {
 		whole += runs->iov_len;
 		written -= runs->iov_len;
 	}
@@ -137,7 +137,7 @@ int writer_append(struct writer *writer, const struct iovec *runs, size_t count)
 	written = write_runs(writer->fd, runs, count);
 	if (written == size)
 		return commit(writer, size);
-	salvage(writer, runs, written);
+	salvage(writer, runs, count, written);
 	return -1;
 }
 

@@ -40,7 +40,7 @@ static struct word without_width_prefix(struct word name)
 	struct word tail = { name.text + 1, name.length - 1 };
 	const struct keyword *keyword;
 
-	if (!name.length || strncasecmp(name.text, "r", 1))
+	if (!name.length || strncasecmp(name.text, "r", 1) != 0)
 		return name;
 	keyword = keyword_find(registers, tail);
 	return keyword && keyword->value <= PERF_REG_X86_FLAGS ? tail : name;
