@@ -3,11 +3,13 @@
 obj-m := pmusamp.o
 
 pmusamp-y := $(addprefix kmod/, \
-	main.o netlink.o plan.o session.o stream.o message.o ring.o \
-	sampler.o cpus.o overflow.o clock.o precise.o throttle.o \
-	sample.o callchain.o branch.o \
+	main.o netlink.o plan.o request.o session.o \
+	stream.o message.o symbols.o ring.o \
+	sampler.o cpus.o overflow.o clock.o precise.o throttle.o count.o \
+	sample.o callchain.o unwind.o branch.o decode.o callstack.o \
 	hook.o context.o target.o tasks.o vcpu.o mappings.o sideband.o \
-	pmu/pmu.o pmu/intel.o pmu/intel_events.o pmu/intel_lbr.o pmu/intel_pebs.o)
+	pmu/pmu.o pmu/amd.o pmu/amd_lbr.o \
+	pmu/intel.o pmu/intel_cores.o pmu/intel_events.o pmu/intel_lbr.o pmu/intel_pebs.o)
 
 ccflags-y := -I$(src)/include -I$(src)/kmod -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 

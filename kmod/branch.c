@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the hardware's branch records to the stack that an event asked for. */
-#include <linux/sched/task_stack.h>
-#include <linux/uaccess.h>
+#include <linux/bitfield.h>
 
 #include "branch.h"
 #include "compat.h"
 #include "context.h"
+#include "decode.h"
 
 static const u8 perf_types[BRANCH_CLASS_COUNT] = {
 	[BRANCH_COND] = PERF_BR_COND,	      [BRANCH_CALL] = PERF_BR_CALL,
@@ -14,35 +14,6 @@ static const u8 perf_types[BRANCH_CLASS_COUNT] = {
 	[BRANCH_SYSCALL] = PERF_BR_SYSCALL,   [BRANCH_SYSRET] = PERF_BR_SYSRET,
 	[BRANCH_IRQ] = PERF_BR_IRQ,	      [BRANCH_IRET] = PERF_BR_ERET,
 };
-
-/* Returns how many bytes could be read. */
-static u8 read_kernel_text(u8 *text, u64 address, u8 len)
-{
-	/* A program can plant any address by jumping to it, and elsewhere it may be a device's. */
-	if (address < __START_KERNEL_map || address >= MODULES_END - len)
-		return 0;
-	if (!copy_from_kernel_nofault(text, (void *)address, len))
-		return len;
-
-	len = min_t(u64, len, PAGE_SIZE - offset_in_page(address));
-	return copy_from_kernel_nofault(text, (void *)address, len) ? 0 : len;
-}
-
-static enum branch_class classify(const struct branch *branch)
-{
-	u8 text[BRANCH_MAX_INSN + 1], len;
-
-	if (branch->flags & BRANCH_ABORTED)
-		return BRANCH_ABORT;
-	if (is_kernel_address(branch->from)) {
-		len = read_kernel_text(text, branch->from, sizeof(text));
-		return branch_classify(branch, text, len, true);
-	}
-	if (!current->mm)
-		return BRANCH_UNKNOWN;
-	len = sizeof(text) - copy_from_user_nmi(text, (void __user *)branch->from, sizeof(text));
-	return branch_classify(branch, text, len, user_64bit_mode(task_pt_regs(current)));
-}
 
 /* The one real branch from an instruction that has yet to run closes a short loop. */
 static bool is_nmi_entry(const struct branch *newest, const struct pt_regs *regs)
@@ -67,7 +38,8 @@ static unsigned int since_last_nmi(const struct sampler *sampler, const struct b
 
 	if (is_kernel_address(resumed_at) || (setup->branch_levels & PMUSAMP_LEVEL_USER)) {
 		for (i = 0; i < count; i++)
-			if (branches[i].to == resumed_at && classify(&branches[i]) == BRANCH_IRET)
+			if (branches[i].to == resumed_at && is_kernel_address(branches[i].from) &&
+			    decode(sampler->decode_cache, &branches[i], 0).class == BRANCH_IRET)
 				break;
 		return i;
 	}
@@ -93,25 +65,83 @@ static __always_inline bool is_wanted_level(const struct branch *branch, u8 leve
 	return !is_ours(branch->from) && !is_ours(branch->to);
 }
 
-/* Moves the wanted branches of [@next, @end) to @out, which is not beyond @next. */
-static struct branch *keep_wanted(struct branch *out, const struct branch *next,
-				  const struct branch *end, const struct branch_filter *filter)
+static __always_inline bool is_wanted(const struct branch *branch,
+				      const struct branch_filter *filter)
 {
-	for (; next < end; next++) {
-		u64 flags = next->flags & filter->flags_kept;
+	return is_wanted_level(branch, filter->levels) &&
+	       (branch->flags & filter->flags_tested) == filter->flags_wanted;
+}
 
-		if (!is_wanted_level(next, filter->levels) ||
-		    (next->flags & filter->flags_tested) != filter->flags_wanted)
-			continue;
-		if (filter->decodes) {
-			enum branch_class class = classify(next);
+/* Each of these moves the wanted branches of [@next, @end) to @out, which is not beyond @next. */
+static struct branch *keep_by_flags(struct branch *out, const struct branch *next,
+				    const struct branch *end, const struct branch_filter *filter)
+{
+	for (; next < end; next++)
+		if (is_wanted(next, filter))
+			*out++ = (struct branch){ next->from, next->to,
+						  next->flags & filter->flags_kept };
+	return out;
+}
 
-			if (!(filter->classes & BIT(class)))
-				continue;
-			if (filter->save_type)
-				flags |= (u64)perf_types[class] << BRANCH_TYPE_SHIFT;
-		}
-		*out++ = (struct branch){ next->from, next->to, flags };
+static __always_inline struct decoded identify(struct decode_cache *cache,
+					       const struct branch *branch, u32 program,
+					       bool needs_role)
+{
+	u8 class = FIELD_GET(BRANCH_TYPE, branch->flags);
+
+	if (unlikely(branch->flags & BRANCH_ABORTED))
+		return (struct decoded){ .class = BRANCH_ABORT };
+	if (class != BRANCH_UNKNOWN && !(needs_role && is_kernel_address(branch->from)))
+		return (struct decoded){ .class = class };
+	return decode(cache, branch, program);
+}
+
+static __always_inline struct branch *keep_if_class(struct branch *out, const struct branch *branch,
+						    struct decoded decoded,
+						    const struct branch_filter *filter)
+{
+	u64 flags = branch->flags & filter->flags_kept;
+
+	if (!(filter->classes & BIT(decoded.class)))
+		return out;
+	if (filter->save_type)
+		flags |= (u64)perf_types[decoded.class] << BRANCH_TYPE_SHIFT;
+	*out = (struct branch){ branch->from + decoded.fused_offset, branch->to, flags };
+	return out + 1;
+}
+
+static struct branch *keep_by_class(struct branch *out, const struct branch *next,
+				    const struct branch *end, const struct branch_filter *shared,
+				    struct decode_cache *cache)
+{
+	const struct branch_filter filter = *shared; /* so that stores cannot seem to change it */
+	u32 program = decode_current_program();
+
+	for (; next < end; next++)
+		if (is_wanted(next, &filter))
+			out = keep_if_class(out, next, identify(cache, next, program, false),
+					    &filter);
+	return out;
+}
+
+static struct branch *keep_through_thunks(struct branch *out, struct branch *next,
+					  const struct branch *end,
+					  const struct branch_filter *filter,
+					  struct decode_cache *cache)
+{
+	struct decoded decoded[PMU_MAX_BRANCHES];
+	unsigned int count = end - next, i, used;
+	u32 program = decode_current_program();
+
+	for (i = 0; i < count; i++)
+		decoded[i] = identify(cache, &next[i], program, true);
+
+	for (i = 0; i < count; i += used) {
+		used = is_kernel_address(next[i].from) ?
+			       thunk_fold(&next[i], &decoded[i], count - i) :
+			       1;
+		if ((filter->classes & BIT(decoded[i].class)) && is_wanted(&next[i], filter))
+			out = keep_if_class(out, &next[i], decoded[i], filter);
 	}
 	return out;
 }
@@ -122,7 +152,7 @@ static bool are_all_wanted(const struct branch *next, const struct branch *end,
 {
 	u64 addresses = 0, flags = 0;
 
-	if (filter->levels != PMUSAMP_LEVEL_USER || filter->decodes || filter->flags_wanted)
+	if (filter->levels != PMUSAMP_LEVEL_USER || filter->flags_wanted)
 		return false;
 
 	for (; next < end; next++) {
@@ -139,8 +169,8 @@ u64 *branch_write_stack(u64 *out, const struct sampler *sampler, const struct br
 	struct branch *stack = (struct branch *)(out + 1), *first = stack, *end;
 	unsigned int count = 0;
 
-	if (hit->has_branches && context_cuts_agree(sampler, hit->context))
-		count = pmu.branch->read(stack, filter->reads_flags);
+	if (context_cuts_agree(sampler, hit->context))
+		count = pmu.branch->read(stack, filter->flags_read);
 
 	if (count && (filter->levels & PMUSAMP_LEVEL_KERNEL)) {
 		if (is_nmi_entry(first, hit->regs)) {
@@ -151,8 +181,12 @@ u64 *branch_write_stack(u64 *out, const struct sampler *sampler, const struct br
 	}
 
 	end = first + count;
-	if (!are_all_wanted(first, end, filter))
-		end = keep_wanted(stack, first, end, filter);
+	if (filter->folds_thunks)
+		end = keep_through_thunks(stack, first, end, filter, sampler->decode_cache);
+	else if (filter->decodes)
+		end = keep_by_class(stack, first, end, filter, sampler->decode_cache);
+	else if (!are_all_wanted(first, end, filter))
+		end = keep_by_flags(stack, first, end, filter);
 	*out = end - stack;
 	return (u64 *)end;
 }

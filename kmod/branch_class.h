@@ -19,6 +19,8 @@ struct branch {
 #define BRANCH_CYCLES_SHIFT 4
 #define BRANCH_CYCLES	    (0xffffULL << BRANCH_CYCLES_SHIFT)
 #define BRANCH_TYPE_SHIFT   20
+/* From the hardware, this holds an enum branch_class; in a sample, one of PERF_BR_*. */
+#define BRANCH_TYPE (0xfULL << BRANCH_TYPE_SHIFT)
 
 /* What hardware can filter by, in the order of LBR_SELECT. */
 #define BRANCH_KIND_COND     0x01U
@@ -49,6 +51,8 @@ enum branch_class {
 };
 
 #define BRANCH_MAX_INSN 15
+/* Enough for an instruction and the conditional branch fused with it. */
+#define BRANCH_TEXT_SIZE 32
 
 struct branch_insn {
 	enum branch_class class;
@@ -175,6 +179,29 @@ static inline bool branch_reaches(const struct branch *branch, const u8 *text, u
 	else
 		memcpy(&displacement, text + insn.opcode_end, sizeof(displacement));
 	return branch->from + size + displacement == branch->to;
+}
+
+/*
+ * Where a comparison and the conditional branch after it ran as one, AMD may record the first.
+ * Returns how far on the branch is, or 0. That it leads to the right place tells it from stray
+ * bytes, so the comparison's length need not be known.
+ */
+static inline u8 branch_find_fused(const struct branch *branch, const u8 *text, u8 len)
+{
+	u8 offset;
+
+	for (offset = 1; offset <= BRANCH_MAX_INSN && offset < len; offset++) {
+		struct branch moved = { branch->from + offset, branch->to, 0 };
+		struct branch_insn insn;
+
+		if (is_insn_prefix(text[offset], true))
+			continue;
+		insn = branch_decode(text + offset, len - offset, true);
+		if (insn.class == BRANCH_COND &&
+		    branch_reaches(&moved, text + offset, len - offset, insn))
+			return offset;
+	}
+	return 0;
 }
 
 /*

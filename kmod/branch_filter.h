@@ -17,13 +17,42 @@ struct branch_filter {
 	u8 levels;
 	bool save_type;
 	bool decodes; /* the hardware's filter is not enough */
-	bool reads_flags;
+	bool folds_thunks;
+	bool call_stack;
+	u64 flags_read;
 	u64 flags_tested, flags_wanted;
 	u64 flags_kept;
 };
 
+/* What a filter has to allow for on this machine. */
+struct branch_machine {
+	u32 thunk_kinds; /* see decode_thunk_kinds() */
+	bool has_tsx;
+	bool fuses_branches;
+};
+
+/* A way through a thunk is a direct call or jump, and then a branch of @thunk_kinds. */
+static inline void branch_filter_add_thunks(struct branch_filter *filter, u32 thunk_kinds)
+{
+	u32 involved = CLASS_BIT(CALL) | CLASS_BIT(IND_CALL) | CLASS_BIT(IND_JUMP);
+
+	if (thunk_kinds & BRANCH_KIND_RETURN)
+		involved |= CLASS_BIT(RETURN);
+	if (!thunk_kinds || !(filter->levels & PMUSAMP_LEVEL_KERNEL) ||
+	    filter->classes == ALL_CLASSES || !(filter->classes & involved))
+		return;
+
+	filter->folds_thunks = true;
+	filter->kinds |= BRANCH_KIND_CALL;
+	if (filter->classes & (CLASS_BIT(IND_CALL) | CLASS_BIT(IND_JUMP)))
+		filter->kinds |= thunk_kinds;
+	if (filter->classes & CLASS_BIT(IND_JUMP))
+		filter->kinds |= BRANCH_KIND_JUMP;
+}
+
 /* @request is PERF_SAMPLE_BRANCH_*; @levels is used unless that has its own. */
-static inline void branch_filter_init(struct branch_filter *filter, u64 request, u8 levels)
+static inline void branch_filter_init(struct branch_filter *filter, u64 request, u8 levels,
+				      const struct branch_machine *machine)
 {
 	static const struct {
 		u64 request;
@@ -43,6 +72,8 @@ static inline void branch_filter_init(struct branch_filter *filter, u64 request,
 		{ PERF_SAMPLE_BRANCH_IND_JUMP, CLASS_BIT(IND_JUMP), BRANCH_KIND_IND_JUMP },
 		{ PERF_SAMPLE_BRANCH_COND, CLASS_BIT(COND), BRANCH_KIND_COND },
 		{ PERF_SAMPLE_BRANCH_ABORT_TX, CLASS_BIT(ABORT), BRANCH_KIND_FAR },
+		{ PERF_SAMPLE_BRANCH_CALL_STACK, ALL_CLASSES,
+		  BRANCH_KIND_CALL | BRANCH_KIND_IND_CALL | BRANCH_KIND_RETURN },
 	};
 	u64 tx = request & (PERF_SAMPLE_BRANCH_IN_TX | PERF_SAMPLE_BRANCH_NO_TX);
 	size_t i;
@@ -50,6 +81,7 @@ static inline void branch_filter_init(struct branch_filter *filter, u64 request,
 	*filter = (struct branch_filter){
 		.levels = (request & PERF_SAMPLE_BRANCH_USER ? PMUSAMP_LEVEL_USER : 0) |
 			  (request & PERF_SAMPLE_BRANCH_KERNEL ? PMUSAMP_LEVEL_KERNEL : 0),
+		.call_stack = request & PERF_SAMPLE_BRANCH_CALL_STACK,
 		.save_type = request & PERF_SAMPLE_BRANCH_TYPE_SAVE,
 		.flags_kept = (request & PERF_SAMPLE_BRANCH_NO_FLAGS ? 0 : BRANCH_OUTCOME) |
 			      (request & PERF_SAMPLE_BRANCH_NO_CYCLES ? 0 : BRANCH_CYCLES),
@@ -64,9 +96,16 @@ static inline void branch_filter_init(struct branch_filter *filter, u64 request,
 		}
 	}
 
-	/* Only its IRET, a far branch, tells where the last NMI's conditional branches end. */
-	if ((filter->levels & PMUSAMP_LEVEL_KERNEL) && (filter->kinds & BRANCH_KIND_COND))
+	branch_filter_add_thunks(filter, machine->thunk_kinds);
+
+	/* Only its IRET, a far branch, tells where the last NMI's direct branches end. */
+	if ((filter->levels & PMUSAMP_LEVEL_KERNEL) &&
+	    (filter->kinds & ~(BRANCH_KIND_IND_CALL | BRANCH_KIND_IND_JUMP)))
 		filter->kinds |= BRANCH_KIND_FAR;
+
+	/* A call stack that was put back after a context switch has no flags. */
+	if (filter->call_stack)
+		filter->flags_kept = 0;
 
 	if (tx == PERF_SAMPLE_BRANCH_IN_TX || tx == PERF_SAMPLE_BRANCH_NO_TX) {
 		filter->flags_tested = BRANCH_IN_TX;
@@ -75,18 +114,22 @@ static inline void branch_filter_init(struct branch_filter *filter, u64 request,
 }
 
 /* @kinds is what the hardware records, for all events together. */
-static inline void branch_filter_finish(struct branch_filter *filter, u32 kinds, bool has_tsx)
+static inline void branch_filter_finish(struct branch_filter *filter, u32 kinds,
+					const struct branch_machine *machine)
 {
 	/* A far branch can be of any class; each other kind is one class. */
 	bool exact = kinds == filter->kinds && !(kinds & BRANCH_KIND_FAR);
 
-	filter->decodes = filter->save_type || (!exact && filter->classes != ALL_CLASSES);
+	filter->decodes = filter->save_type || (!exact && filter->classes != ALL_CLASSES) ||
+			  (machine->fuses_branches && (filter->classes & CLASS_BIT(COND)));
 
 	/* Hardware may record an abort whatever it was told. */
-	if (has_tsx && !(filter->classes & CLASS_BIT(ABORT)))
+	if (machine->has_tsx && !(filter->classes & CLASS_BIT(ABORT)))
 		filter->flags_tested |= BRANCH_ABORTED;
-	filter->reads_flags = filter->flags_kept || filter->flags_tested ||
-			      (has_tsx && filter->decodes);
+
+	filter->flags_read = filter->flags_kept | filter->flags_tested;
+	if (filter->decodes && (filter->flags_read || machine->has_tsx))
+		filter->flags_read |= BRANCH_ABORTED | BRANCH_TYPE;
 }
 
 #endif

@@ -1,30 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
-#include <asm/unwind.h>
 
 #include "callchain.h"
+#include "unwind.h"
 
 /* Code without frame pointers often leaves a small number there, and each fault is dear. */
 #define LOWEST_FRAME SZ_64K
-
-static u64 *walk_kernel(u64 *out, const u64 *end, struct pt_regs *regs)
-{
-	struct unwind_state state;
-
-	for (unwind_start(&state, current, regs, NULL); out < end && !unwind_done(&state);
-	     unwind_next_frame(&state)) {
-		unsigned long address = unwind_get_return_address(&state);
-
-		if (!address)
-			break;
-		/* The frame-pointer unwinder starts at the interrupted instruction itself. */
-		if (IS_ENABLED(CONFIG_UNWINDER_ORC) || address != regs->ip)
-			*out++ = address;
-	}
-	return out;
-}
 
 /*
  * A frame is the caller's frame pointer and the return address, in words of @word bytes. One
@@ -80,30 +62,29 @@ static u64 *walk_user(u64 *out, const u64 *end, struct pt_regs *regs)
 	return out;
 }
 
-static bool has_user_half(void)
+u64 *callchain_write(u64 *out, const struct sampler *sampler, const struct event *event,
+		     const struct hit *hit, u64 ip)
 {
-	return current->mm && !(current->flags & (PF_KTHREAD | PF_IO_WORKER));
-}
-
-u64 *callchain_write(u64 *out, const struct hit *hit, u64 ip, unsigned int max_frames)
-{
-	struct pt_regs *user_regs = user_mode(hit->regs) ? hit->regs : task_pt_regs(current);
-	u64 *count = out++, *end = out + max_frames;
+	u64 *count = out++, *end = out + sampler->plan->max_stack;
+	struct pt_regs *user_regs = hit_user_regs(hit);
 
 	if (hit->place != PLACE_USER) {
 		end++;
 		*out++ = PERF_CONTEXT_KERNEL;
 		*out++ = ip;
 		if (!user_mode(hit->regs))
-			out = walk_kernel(out, end, hit->regs);
-		ip = user_regs->ip;
+			out = unwind_kernel(out, end, hit->regs,
+					    sampler->unwind_cache + !!in_nmi());
+		ip = user_regs ? user_regs->ip : 0;
 	}
 
-	if (out < end && has_user_half()) {
+	/* Readers make the user's half from a copied stack or from branch records, if there are. */
+	if (out < end && user_regs && !event->user_stack) {
 		end++;
 		*out++ = PERF_CONTEXT_USER;
 		*out++ = ip;
-		out = walk_user(out, end, user_regs);
+		if (!event->branches.call_stack)
+			out = walk_user(out, end, user_regs);
 	}
 
 	*count = out - count - 1;

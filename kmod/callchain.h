@@ -8,6 +8,7 @@
 #define CALLCHAIN_EXTRA_WORDS 3
 
 /* NMI or hardirq context. Writes a sample's CALLCHAIN field, from @ip, and returns its end. */
-u64 *callchain_write(u64 *out, const struct hit *hit, u64 ip, unsigned int max_frames);
+u64 *callchain_write(u64 *out, const struct sampler *sampler, const struct event *event,
+		     const struct hit *hit, u64 ip);
 
 #endif

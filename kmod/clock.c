@@ -26,6 +26,7 @@ static enum hrtimer_restart tick(struct hrtimer *timer)
 	struct counter *counter = container_of(timer, struct counter, clock.timer);
 	struct sampler *sampler = this_sampler();
 	struct pt_regs *regs = get_irq_regs();
+	u64 began_tsc = rdtsc();
 	struct hit hit = {};
 
 	if (!sampler->counting) {
@@ -36,7 +37,7 @@ static enum hrtimer_restart tick(struct hrtimer *timer)
 	if (regs) {
 		hit_init(&hit, sampler, regs, context_under_hardirq());
 		sample_take(sampler, counter, &hit);
-		if (!throttle_charge(sampler, hit.time,
+		if (!throttle_charge(sampler, hit.time, began_tsc,
 				     interrupt_overhead(sampler, timer, hit.time)))
 			throttle_begin(sampler);
 	}
@@ -49,7 +50,8 @@ void clock_init(struct counter *counter)
 {
 	const struct source *source = counter->source;
 
-	counter->period.events = source->period ?: NSEC_PER_SEC / source->frequency;
+	counter->period.events = source->frequency ? NSEC_PER_SEC / source->frequency :
+						     source->period;
 	hrtimer_setup(&counter->clock.timer, tick, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
 	hrtimer_set_expires(&counter->clock.timer, ktime_get());
 }

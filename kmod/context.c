@@ -3,6 +3,7 @@
 
 #include "branch.h"
 #include "context.h"
+#include "count.h"
 #include "hook.h"
 
 /* The cut comes first, so that an NMI in between finds an empty stack and not a foreign one. */
@@ -12,12 +13,29 @@ static __always_inline void cut_for(const struct sampler *sampler, enum pmusamp_
 		branch_cut(sampler);
 }
 
-static __always_inline void note_softirq(bool inside)
+/* A hardirq between the reading and the note would give this context's count to the other. */
+static noinline void count_softirq(struct sampler *sampler, bool inside, unsigned int vector)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	if (sampler->counting)
+		count_settle(sampler);
+	sampler->in_softirq = inside;
+	sampler->softirq_vector = vector;
+	local_irq_restore(flags);
+}
+
+static __always_inline void note_softirq(bool inside, unsigned int vector)
 {
 	struct sampler *sampler = this_sampler();
 
 	if (!sampler)
 		return;
+	if (plan_only_counts(sampler->plan)) {
+		count_softirq(sampler, inside, vector);
+		return;
+	}
 	cut_for(sampler, inside ? PMUSAMP_CONTEXT_SOFTIRQ : PMUSAMP_CONTEXT_TASK);
 	WRITE_ONCE(sampler->in_softirq, inside);
 }
@@ -28,18 +46,20 @@ static __always_inline void note_hardirq(bool inside)
 
 	if (!sampler)
 		return;
+	if (plan_only_counts(sampler->plan) && sampler->counting)
+		count_settle(sampler);
 	cut_for(sampler, inside ? PMUSAMP_CONTEXT_HARDIRQ : context_of(0));
 	WRITE_ONCE(sampler->in_hardirq, inside);
 }
 
 static void softirq_entered(void *unused, unsigned int vector)
 {
-	note_softirq(true);
+	note_softirq(true, vector);
 }
 
 static void softirq_left(void *unused, unsigned int vector)
 {
-	note_softirq(false);
+	note_softirq(false, vector);
 }
 
 static void handler_entered(void *unused, int irq, struct irqaction *action)
@@ -81,7 +101,7 @@ static struct hook common_hooks[] = {
 	{},
 };
 
-/* Where a hardirq begins matters only to its own samples. */
+/* Where a hardirq begins matters only to its own samples and counts. */
 static struct hook hardirq_hooks[] = {
 	HOOK("irq_handler_entry", handler_entered),
 	HOOK_IF_PRESENT("local_timer_entry", vector_entered),
@@ -100,11 +120,12 @@ static struct hook hardirq_hooks[] = {
 
 int context_attach(const struct plan *plan, struct refusal *refusal)
 {
+	u32 contexts = plan_only_counts(plan) ? CONTEXTS_NAMED : plan->cut_contexts;
 	int err = 0;
 
-	if (plan->cut_contexts)
+	if (contexts)
 		err = hooks_attach(common_hooks, NULL, refusal);
-	if (!err && (plan->cut_contexts & BIT(PMUSAMP_CONTEXT_HARDIRQ)))
+	if (!err && (contexts & BIT(PMUSAMP_CONTEXT_HARDIRQ)))
 		err = hooks_attach(hardirq_hooks, NULL, refusal);
 	return err;
 }

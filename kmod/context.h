@@ -40,7 +40,7 @@ static inline bool context_cuts_agree(const struct sampler *sampler, enum pmusam
 	       context_of_last_hook(sampler) == context;
 }
 
-/* Cuts branch stacks at each change of context, if the plan needs it. */
+/* Cuts branch stacks, or splits counts, at each change of context, if the plan needs it. */
 int context_attach(const struct plan *plan, struct refusal *refusal);
 void context_detach(void);
 

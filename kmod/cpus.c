@@ -132,21 +132,21 @@ int cpus_start(const struct plan *plan, struct refusal *refusal)
 	return 0;
 }
 
-static void set_enabled(bool value)
+void cpus_refresh(void)
 {
-	WRITE_ONCE(enabled, value);
 	on_each_cpu(follow_enabled, NULL, true);
 }
 
-void cpus_enable(void)
+void cpus_set_enabled(bool value)
 {
-	set_enabled(true);
+	WRITE_ONCE(enabled, value);
+	cpus_refresh();
 }
 
 void cpus_stop(void)
 {
 	/* All CPUs stop at once; disarming them goes one by one. */
-	set_enabled(false);
+	cpus_set_enabled(false);
 	unregister_reboot_notifier(&reboot_notifier);
 	unregister_pm_notifier(&power_notifier);
 	disarm_all();

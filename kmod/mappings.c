@@ -10,6 +10,7 @@
 #include "target.h"
 
 static struct kprobe mmap_probe;
+static atomic_t modules_loaded;
 
 static const char *describe_file(struct file *file, struct sideband_mapping *mapping, char *buffer)
 {
@@ -77,6 +78,7 @@ static int module_event(struct notifier_block *block, unsigned long state, void 
 	if (state != MODULE_STATE_COMING)
 		return NOTIFY_DONE;
 
+	atomic_inc(&modules_loaded);
 	snprintf(name, sizeof(name), "[%s]", module->name);
 	preempt_disable();
 	sideband_kernel_mapping(module_text_start(module), module_text_size(module), name);
@@ -97,6 +99,11 @@ void mappings_detach(void)
 {
 	unregister_module_notifier(&module_notifier);
 	probe_detach(&mmap_probe);
+}
+
+unsigned int mappings_module_generation(void)
+{
+	return 2 * atomic_read(&modules_loaded) + 1;
 }
 
 unsigned long mappings_missed(void)

@@ -8,6 +8,9 @@
 int mappings_attach(struct refusal *refusal);
 void mappings_detach(void);
 
+/* Any context. Never 0, and changes whenever kernel addresses may have been reused. */
+unsigned int mappings_module_generation(void);
+
 /* How many mappings went unseen in this recording. */
 unsigned long mappings_missed(void);
 

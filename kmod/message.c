@@ -27,9 +27,9 @@ static bool is_full(const struct recipient *to)
 }
 
 /* In page fragments, so that fragmented memory cannot stall a recording. */
-int message_send_records(const struct recipient *to, const void *records, size_t size)
+int message_send_records(const struct recipient *to, u16 attribute, const void *records,
+			 size_t size)
 {
-	struct nlattr *attribute;
 	struct sk_buff *skb;
 	int err;
 
@@ -41,8 +41,7 @@ int message_send_records(const struct recipient *to, const void *records, size_t
 		return -ENOMEM;
 
 	genlmsg_put(skb, to->port, 0, to->family, 0, PMUSAMP_CMD_DATA);
-	attribute = __nla_reserve(skb, PMUSAMP_A_RECORDS, 0);
-	attribute->nla_len += size;
+	__nla_reserve(skb, attribute, 0)->nla_len += size;
 	skb->data_len = size;
 	skb->len += size;
 	nlmsg_hdr(skb)->nlmsg_len = skb->len;

@@ -3,11 +3,10 @@
 #ifndef PMUSAMP_MESSAGE_H
 #define PMUSAMP_MESSAGE_H
 
-#include <linux/sizes.h>
 #include <net/genetlink.h>
 #include <uapi/pmusamp.h>
 
-#define MESSAGE_MAX_RECORDS (60 * SZ_1K)
+#define MESSAGE_MAX_RECORDS (PMUSAMP_MAX_MESSAGE - 32)
 #define MESSAGE_ALL_CPUS    (-1)
 
 struct recipient {
@@ -16,7 +15,9 @@ struct recipient {
 	u32 port;
 };
 
-int message_send_records(const struct recipient *to, const void *records, size_t size);
+/* @attribute is PMUSAMP_A_RECORDS or PMUSAMP_A_SIDEBAND. */
+int message_send_records(const struct recipient *to, u16 attribute, const void *records,
+			 size_t size);
 int message_send_stats(const struct recipient *to, int cpu, const struct pmusamp_tally *tallies,
 		       unsigned int nr_events, const struct pmusamp_health *health);
 int message_send_end(const struct recipient *to);

@@ -3,8 +3,8 @@
 #include <linux/capability.h>
 #include <linux/module.h>
 #include <net/genetlink.h>
-#include <asm/cpufeature.h>
 
+#include "decode.h"
 #include "netlink.h"
 #include "session.h"
 
@@ -24,6 +24,11 @@ static const struct nla_policy event_policy[PMUSAMP_EVENT_A_MAX + 1] = {
 	[PMUSAMP_EVENT_A_FIELDS] = NLA_POLICY_MASK(NLA_U64, PMUSAMP_SAMPLE_OPTIONAL),
 	[PMUSAMP_EVENT_A_BRANCHES] = NLA_POLICY_MASK(NLA_U64, PMUSAMP_BRANCH_KNOWN),
 	[PMUSAMP_EVENT_A_REGS] = NLA_POLICY_MASK(NLA_U64, PMUSAMP_REGS_KNOWN),
+	[PMUSAMP_EVENT_A_USER_REGS] = NLA_POLICY_MASK(NLA_U64, PMUSAMP_REGS_KNOWN),
+	[PMUSAMP_EVENT_A_USER_STACK] = { .type = NLA_U32 },
+	[PMUSAMP_EVENT_A_CGROUP] = { .type = NLA_U32 },
+	[PMUSAMP_EVENT_A_CORES] = NLA_POLICY_MASK(NLA_U32, CORES_BOTH),
+	[PMUSAMP_EVENT_A_EFFICIENCY_CONFIG] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy start_policy[PMUSAMP_A_MAX + 1] = {
@@ -54,41 +59,62 @@ static u64 u64_or_zero(const struct nlattr *attribute)
 	return attribute ? nla_get_u64(attribute) : 0;
 }
 
-static int put_info(struct sk_buff *reply)
+static int put_info(struct sk_buff *reply, const struct sock *asker)
 {
-	u32 features = pmu.features;
+	u32 features = pmu.features | (decode_thunk_kinds() ? PMUSAMP_F_THUNKS : 0);
 
-	if (cpu_feature_enabled(X86_FEATURE_RETPOLINE) &&
-	    !cpu_feature_enabled(X86_FEATURE_RETPOLINE_LFENCE))
-		features |= PMUSAMP_F_RETPOLINE;
+	if (pmu.missing ? nla_put_string(reply, PMUSAMP_A_PMU_MISSING, pmu.missing) :
+			  nla_put_string(reply, PMUSAMP_A_PMU_NAME, pmu.name))
+		return -EMSGSIZE;
+	if (nla_put_u32(reply, PMUSAMP_A_FEATURES, features) ||
+	    nla_put_u32(reply, PMUSAMP_A_GENERAL_COUNTERS, pmu.nr_general) ||
+	    nla_put_u32(reply, PMUSAMP_A_FIXED_COUNTERS, pmu.nr_fixed) ||
+	    nla_put_u32(reply, PMUSAMP_A_BRANCH_DEPTH, pmu.branch_depth))
+		return -EMSGSIZE;
+	return 0;
+}
 
-	return (pmu.missing ? nla_put_string(reply, PMUSAMP_A_PMU_MISSING, pmu.missing) :
-			      nla_put_string(reply, PMUSAMP_A_PMU_NAME, pmu.name)) ||
-	       nla_put_u32(reply, PMUSAMP_A_FEATURES, features) ||
-	       nla_put_u32(reply, PMUSAMP_A_GENERAL_COUNTERS, pmu.nr_general) ||
-	       nla_put_u32(reply, PMUSAMP_A_FIXED_COUNTERS, pmu.nr_fixed) ||
-	       nla_put_u32(reply, PMUSAMP_A_BRANCH_DEPTH, pmu.branch_depth);
+static int put_counts(struct sk_buff *reply, const struct sock *asker)
+{
+	struct pmusamp_count *counts = kcalloc(PMUSAMP_MAX_EVENTS, sizeof(*counts), GFP_KERNEL);
+	int result = counts ? session_read(asker, counts) : -ENOMEM;
+
+	if (result > 0)
+		result = nla_put(reply, PMUSAMP_A_COUNTS, result * sizeof(*counts), counts);
+	kfree(counts);
+	return result;
+}
+
+static int answer(struct sk_buff *skb, struct genl_info *info,
+		  int (*put)(struct sk_buff *, const struct sock *))
+{
+	struct sk_buff *reply;
+	void *header;
+	int err;
+
+	reply = genlmsg_new(nla_total_size(PMUSAMP_MAX_EVENTS * sizeof(struct pmusamp_count)),
+			    GFP_KERNEL);
+	if (!reply)
+		return -ENOMEM;
+
+	header = genlmsg_put_reply(reply, info, &family, 0, info->genlhdr->cmd);
+	err = header ? put(reply, NETLINK_CB(skb).sk) : -EMSGSIZE;
+	if (err) {
+		nlmsg_free(reply);
+		return err;
+	}
+	genlmsg_end(reply, header);
+	return genlmsg_reply(reply, info);
 }
 
 static int do_info(struct sk_buff *skb, struct genl_info *info)
 {
-	struct sk_buff *reply;
-	void *header;
+	return may_record(skb) ? answer(skb, info, put_info) : -EPERM;
+}
 
-	if (!may_record(skb))
-		return -EPERM;
-
-	reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
-	if (!reply)
-		return -ENOMEM;
-
-	header = genlmsg_put_reply(reply, info, &family, 0, PMUSAMP_CMD_INFO);
-	if (!header || put_info(reply)) {
-		nlmsg_free(reply);
-		return -EMSGSIZE;
-	}
-	genlmsg_end(reply, header);
-	return genlmsg_reply(reply, info);
+static int do_read(struct sk_buff *skb, struct genl_info *info)
+{
+	return may_record(skb) ? answer(skb, info, put_counts) : -EPERM;
 }
 
 static int parse_event(struct plan *plan, const struct nlattr *nest, struct refusal *refusal)
@@ -111,7 +137,14 @@ static int parse_event(struct plan *plan, const struct nlattr *nest, struct refu
 		.fields = u64_or_zero(attrs[PMUSAMP_EVENT_A_FIELDS]),
 		.branches = u64_or_zero(attrs[PMUSAMP_EVENT_A_BRANCHES]),
 		.regs = u64_or_zero(attrs[PMUSAMP_EVENT_A_REGS]),
+		.user_regs = u64_or_zero(attrs[PMUSAMP_EVENT_A_USER_REGS]),
+		.user_stack = u32_or(attrs[PMUSAMP_EVENT_A_USER_STACK], 0),
+		.cores = u32_or(attrs[PMUSAMP_EVENT_A_CORES], 0),
+		.cgroup_fd = u32_or(attrs[PMUSAMP_EVENT_A_CGROUP], 0),
+		.has_cgroup = attrs[PMUSAMP_EVENT_A_CGROUP],
 	};
+	request.efficiency_config = u64_or_zero(attrs[PMUSAMP_EVENT_A_EFFICIENCY_CONFIG] ?:
+							attrs[PMUSAMP_EVENT_A_CONFIG]);
 	if (attrs[PMUSAMP_EVENT_A_PRECISE])
 		request.precise = nla_get_u8(attrs[PMUSAMP_EVENT_A_PRECISE]);
 	return plan_add_event(plan, &request, refusal);
@@ -236,9 +269,11 @@ static int do_start(struct sk_buff *skb, struct genl_info *info)
 	return err;
 }
 
-static int do_enable(struct sk_buff *skb, struct genl_info *info)
+static int do_enable_or_disable(struct sk_buff *skb, struct genl_info *info)
 {
-	return may_record(skb) ? session_enable(NETLINK_CB(skb).sk) : -EPERM;
+	bool enabled = info->genlhdr->cmd == PMUSAMP_CMD_ENABLE;
+
+	return may_record(skb) ? session_set_enabled(NETLINK_CB(skb).sk, enabled) : -EPERM;
 }
 
 static int do_stop(struct sk_buff *skb, struct genl_info *info)
@@ -252,8 +287,10 @@ static const struct genl_ops commands[] = {
 	  .doit = do_start,
 	  .policy = start_policy,
 	  .maxattr = PMUSAMP_A_MAX },
-	{ .cmd = PMUSAMP_CMD_ENABLE, .doit = do_enable },
+	{ .cmd = PMUSAMP_CMD_ENABLE, .doit = do_enable_or_disable },
+	{ .cmd = PMUSAMP_CMD_DISABLE, .doit = do_enable_or_disable },
 	{ .cmd = PMUSAMP_CMD_STOP, .doit = do_stop },
+	{ .cmd = PMUSAMP_CMD_READ, .doit = do_read },
 };
 
 static struct genl_family family __ro_after_init = {

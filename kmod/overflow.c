@@ -13,6 +13,9 @@
 /* Counters that overflow again this often within one NMI are counting little else. */
 #define MAX_ROUNDS 4
 
+#define STRAY_WINDOW_NS	  (100 * NSEC_PER_MSEC)
+#define STRAY_WINDOW_NMIS 16
+
 #define COST_PROBES	 4
 #define PROBE_TIMEOUT_NS (100 * NSEC_PER_MSEC)
 
@@ -35,40 +38,58 @@ static __always_inline void serve_counter(struct sampler *sampler, struct counte
 }
 
 /* While Intel PT is in use, perf's handler acknowledges every overflow, ours too. */
-static noinline u64 find_wrapped_slots(const struct pmu_cpu *cpu)
+static noinline u64 find_unflagged(struct sampler *sampler)
 {
-	u64 slots = 0;
-	unsigned int i;
+	struct pmu_cpu *cpu = &sampler->pmu;
+	u64 slots = pmu_poll(cpu) & ~cpu->precise_slots;
 
-	for (i = 0; i < cpu->nr_counters; i++)
-		if (!cpu->counters[i]->event->precise && pmu_has_wrapped(cpu->counters[i]))
-			slots |= cpu->counters[i]->slot_bit;
+	/* Nothing froze the branch records, so they hold this NMI's way in. */
+	branch_cut(sampler);
 	if (cpu->precise_slots && !cpu->setup->precise_batches && pmu.precise->count(cpu))
 		slots |= PMU_PRECISE_PENDING;
 	return slots;
 }
 
-/* Serves what has overflowed, with the counters stopped. Returns whether anything had. */
+/*
+ * Each overflow raises an NMI, and this one has served them all: unless it is not ours itself,
+ * which is rare and allowed for only briefly, as a stranger's NMI would be swallowed meanwhile.
+ */
+static void expect_strays(struct sampler *sampler, unsigned int served, u64 now)
+{
+	if (served > 1 || sampler->strays_expected <= 1 || now > sampler->strays_until) {
+		sampler->strays_expected = served;
+		sampler->strays_until = now + (served > 1 ? STRAY_WINDOW_NS :
+							    STRAY_WINDOW_NMIS * nmi_cost_ns);
+	}
+}
+
+static noinline bool claim_stray(struct sampler *sampler)
+{
+	if (this_cpu_xchg(probe_expected, false))
+		return true;
+	if (!sampler || !sampler->strays_expected ||
+	    ktime_get_mono_fast_ns() > sampler->strays_until)
+		return false;
+	sampler->strays_expected--;
+	return true;
+}
+
+/* Serves what has overflowed. Returns whether anything had. */
 static __always_inline bool serve(struct sampler *sampler, struct pt_regs *regs, bool last_round)
 {
-	struct pmu_cpu *cpu = &sampler->pmu;
-	u64 pending = pmu.ops.pause(cpu);
+	u64 began_tsc = rdtsc(), pending = pmu.ops.pause(&sampler->pmu), slots;
 	struct pmu_counter **hardware;
 	struct hit hit;
-	u64 slots;
 
-	hit.has_branches = pending;
 	if (unlikely(!pending)) {
-		/* Nothing froze the branch records, so they hold this NMI's way in. */
-		branch_cut(sampler);
-		pending = find_wrapped_slots(cpu);
+		pending = find_unflagged(sampler);
 		if (!pending)
 			return false;
 	}
 
 	hit_init(&hit, sampler, regs, context_under_nmi());
 	slots = pending & ~PMU_PRECISE_PENDING;
-	for (hardware = cpu->counters; slots; hardware++) {
+	for (hardware = sampler->pmu.counters; slots; hardware++) {
 		if (slots & (*hardware)->slot_bit) {
 			slots &= ~(*hardware)->slot_bit;
 			serve_counter(sampler, counter_of(*hardware), &hit);
@@ -76,8 +97,10 @@ static __always_inline bool serve(struct sampler *sampler, struct pt_regs *regs,
 	}
 	if (pending & PMU_PRECISE_PENDING)
 		precise_serve(sampler, &hit);
+	if (pmu.late_nmis)
+		expect_strays(sampler, hweight64(pending), hit.time);
 
-	if (!throttle_charge(sampler, hit.time, nmi_cost_ns) || unlikely(last_round))
+	if (!throttle_charge(sampler, hit.time, began_tsc, nmi_cost_ns) || unlikely(last_round))
 		throttle_begin(sampler);
 	return true;
 }
@@ -88,7 +111,7 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 	int served = 0, rounds = 0;
 
 	if (unlikely(!sampler || !READ_ONCE(sampler->owns_pmu)))
-		return this_cpu_xchg(probe_expected, false);
+		return claim_stray(sampler);
 
 	do {
 		served += serve(sampler, regs, ++rounds == MAX_ROUNDS);
@@ -100,7 +123,7 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 	} while (rounds <= MAX_ROUNDS);
 
 	/* More than 1 tells the kernel that an NMI for a later round may follow, with no work. */
-	return served;
+	return likely(served) ? served : claim_stray(sampler);
 }
 
 static u64 time_one_nmi(void)
@@ -130,6 +153,8 @@ int overflow_start(const struct plan *plan, struct refusal *refusal)
 	err = pmu_claim();
 	if (err)
 		return refuse(refusal, err, "perf or the NMI watchdog is using the PMU");
+	if (plan_only_counts(plan))
+		return 0;
 
 	/* Not NMI_FLAG_FIRST: the calls of the other handlers must come before the thaw. */
 	err = register_nmi_handler(NMI_LOCAL, handle_nmi, 0, KBUILD_MODNAME);
@@ -152,6 +177,7 @@ void overflow_stop(const struct plan *plan)
 	if (!plan->has_counters)
 		return;
 
-	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	if (!plan_only_counts(plan))
+		unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
 	pmu_release();
 }

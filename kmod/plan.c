@@ -2,21 +2,20 @@
 #include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/pid_namespace.h>
-#include <linux/security.h>
 #include <linux/slab.h>
 
+#include "decode.h"
 #include "plan.h"
 #include "ring.h"
 #include "sample.h"
+#include "symbols.h"
 
 #define DEFAULT_RING_PAGES 128
 
-#define PRECISE_FIELDS (PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION)
 /* These are gone by the time that a batch of precise records is read. */
-#define INTERRUPT_FIELDS (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK)
-
-#define TSX_BRANCHES \
-	(PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX | PERF_SAMPLE_BRANCH_NO_TX)
+#define INTERRUPT_FIELDS                                                            \
+	(PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER | \
+	 PERF_SAMPLE_STACK_USER)
 
 struct plan *plan_create(void)
 {
@@ -29,6 +28,12 @@ struct plan *plan_create(void)
 	plan->ring_pages = DEFAULT_RING_PAGES;
 	plan->max_stack = PERF_MAX_STACK_DEPTH;
 	plan->pmu.precise_batches = true;
+	plan->per_cgroup = true;
+	plan->machine = (struct branch_machine){
+		.thunk_kinds = decode_thunk_kinds(),
+		.has_tsx = pmu.features & PMUSAMP_F_TSX,
+		.fuses_branches = pmu.fuses_branches,
+	};
 	cpumask_copy(&plan->cpus, cpu_possible_mask);
 	if (pid_ns != &init_pid_ns)
 		plan->pid_ns = get_pid_ns(pid_ns);
@@ -37,76 +42,14 @@ struct plan *plan_create(void)
 
 void plan_free(struct plan *plan)
 {
+	unsigned int i;
+
+	for (i = 0; i < plan->nr_events; i++)
+		if (plan->events[i].cgroup)
+			cgroup_put(plan->events[i].cgroup);
 	if (plan->pid_ns)
 		put_pid_ns(plan->pid_ns);
 	kfree(plan);
-}
-
-static int check_clock(const struct event_request *request, struct refusal *refusal)
-{
-	if (request->config != PERF_COUNT_SW_CPU_CLOCK)
-		return refuse(refusal, -EINVAL, "the only software event is cpu-clock");
-	if (request->contexts & BIT(PMUSAMP_CONTEXT_HARDIRQ))
-		return refuse(refusal, -EINVAL, "a timer cannot interrupt a hardirq");
-	if (request->precise || request->branches)
-		return refuse(refusal, -EINVAL,
-			      "precise samples and branch records need a hardware event");
-	if (request->frequency > NSEC_PER_SEC / PMUSAMP_MIN_CLOCK_PERIOD ||
-	    (request->period && request->period < PMUSAMP_MIN_CLOCK_PERIOD))
-		return refuse(refusal, -ERANGE, "cpu-clock's period is at least 10 microseconds");
-	return 0;
-}
-
-static int check_counter(const struct event_request *request, struct refusal *refusal)
-{
-	if (request->type != PERF_TYPE_HARDWARE && request->type != PERF_TYPE_RAW)
-		return refuse(refusal, -EINVAL, "unknown type of event");
-	if (pmu.missing)
-		return refuse(refusal, -EOPNOTSUPP, pmu.missing);
-	if (request->branches && !pmu.branch)
-		return refuse(refusal, -EOPNOTSUPP, "this CPU has no supported branch records");
-	if (request->precise && !pmu.precise)
-		return refuse(refusal, -EOPNOTSUPP, "this CPU has no supported precise events");
-	if (((request->fields & PERF_SAMPLE_TRANSACTION) || (request->branches & TSX_BRANCHES)) &&
-	    !(pmu.features & PMUSAMP_F_TSX))
-		return refuse(refusal, -EOPNOTSUPP, "transaction data needs TSX");
-	if (request->period > pmu.max_period)
-		return refuse(refusal, -ERANGE, "the period is more than a counter can hold");
-	if (request->period && request->period < PMUSAMP_MIN_PERIOD && !request->precise)
-		return refuse(refusal, -ERANGE, "only a precise event can have a period of 1");
-	return 0;
-}
-
-static int check_fields(const struct event_request *request, struct refusal *refusal)
-{
-	if (!(request->fields & PERF_SAMPLE_BRANCH_STACK) != !request->branches ||
-	    !(request->fields & PERF_SAMPLE_REGS_INTR) != !request->regs)
-		return refuse(refusal, -EINVAL, "a field and its selection go together");
-	if (request->branches && !(request->branches & PMUSAMP_BRANCH_KINDS))
-		return refuse(refusal, -EINVAL, "the branch filter names no kind of branch");
-	if ((request->fields & PRECISE_FIELDS) && !request->precise)
-		return refuse(refusal, -EINVAL,
-			      "addresses, weights and transactions need a precise event");
-	if (request->regs && security_locked_down(LOCKDOWN_PERF))
-		return refuse(refusal, -EACCES, "kernel lockdown forbids sampling registers");
-	return 0;
-}
-
-static int check_request(const struct event_request *request, struct refusal *refusal)
-{
-	int err;
-
-	if (!request->period == !request->frequency)
-		return refuse(refusal, -EINVAL, "an event needs either a period or a frequency");
-	if (request->period > PMUSAMP_MAX_PERIOD || request->frequency > PMUSAMP_MAX_FREQUENCY)
-		return refuse(refusal, -ERANGE, "the period or frequency is too large");
-
-	err = check_fields(request, refusal);
-	if (err)
-		return err;
-	if (request->type == PERF_TYPE_SOFTWARE)
-		return check_clock(request, refusal);
-	return check_counter(request, refusal);
 }
 
 static u32 places_of(u32 levels, u32 contexts)
@@ -128,52 +71,94 @@ static u8 levels_of(u32 places)
 	       (places & ~PLACE_USER ? PMUSAMP_LEVEL_KERNEL : 0);
 }
 
-static struct source *find_source(struct plan *plan, const struct event_request *request, u8 levels)
+static bool is_same_source(const struct source *a, const struct source *b)
 {
+	return a->what.type == b->what.type && a->what.config == b->what.config &&
+	       a->what.efficiency_config == b->what.efficiency_config &&
+	       a->what.cores == b->what.cores && a->what.precise == b->what.precise &&
+	       a->requested_levels == b->requested_levels && a->period == b->period &&
+	       a->frequency == b->frequency;
+}
+
+static struct source *find_source(struct plan *plan, const struct event_request *request)
+{
+	struct source wanted = {
+		.what = {
+			.type = request->type,
+			.config = request->config,
+			.efficiency_config = request->efficiency_config,
+			.cores = request->cores ?: CORES_BOTH,
+			.precise = request->precise,
+		},
+		.requested_levels = request->levels ?: LEVELS_BOTH,
+		.period = request->period,
+		.frequency = request->frequency,
+	};
 	struct source *source;
 
+	if (wanted.period && wanted.period < MIN_EVEN_PERIOD)
+		wanted.what.precise = min_t(u8, wanted.what.precise, 2);
+
 	for (source = plan->sources; source < plan->sources + plan->nr_sources; source++)
-		if (source->what.type == request->type && source->what.config == request->config &&
-		    source->what.precise == request->precise &&
-		    source->requested_levels == levels && source->period == request->period &&
-		    source->frequency == request->frequency)
+		if (is_same_source(source, &wanted))
 			return source;
 
 	if (plan->nr_sources == PLAN_MAX_SOURCES)
 		return NULL;
-
 	plan->nr_sources++;
-	*source = (struct source){
-		.what = { .type = request->type,
-			  .config = request->config,
-			  .precise = request->precise },
-		.requested_levels = levels,
-		.period = request->period,
-		.frequency = request->frequency,
-	};
+	*source = wanted;
 	return source;
 }
 
-static void add_branches(struct plan *plan, struct event *event,
-			 const struct event_request *request)
+static int add_branches(struct plan *plan, struct event *event, const struct event_request *request,
+			struct refusal *refusal)
 {
-	branch_filter_init(&event->branches, request->branches, levels_of(event->places));
-	plan->pmu.branch_kinds |= event->branches.kinds;
-	plan->pmu.branch_levels |= event->branches.levels;
+	struct branch_filter *filter = &event->branches;
+	u64 kinds = request->branches & PMUSAMP_BRANCH_KINDS;
 
-	/* User branches are the task's, and no other context's. */
-	if (request->contexts & ~BIT(PMUSAMP_CONTEXT_TASK) ||
-	    event->branches.levels & PMUSAMP_LEVEL_KERNEL)
+	branch_filter_init(filter, request->branches, levels_of(event->places), &plan->machine);
+	if ((filter->call_stack && kinds != PERF_SAMPLE_BRANCH_CALL_STACK) ||
+	    (plan->pmu.branch_kinds && plan->pmu.call_stack != filter->call_stack))
+		return refuse(refusal, -EINVAL,
+			      "branch records hold either a call stack or the last branches");
+	if (filter->call_stack && filter->levels != PMUSAMP_LEVEL_USER)
+		return refuse(refusal, -EINVAL,
+			      "a call stack from branch records is of user mode only");
+
+	plan->pmu.call_stack = filter->call_stack;
+	plan->pmu.branch_kinds |= filter->kinds;
+	plan->pmu.branch_levels |= filter->levels;
+
+	/* User branches are the task's, and no other context's. Its open calls are everyone's. */
+	if (!filter->call_stack && (request->contexts & ~BIT(PMUSAMP_CONTEXT_TASK) ||
+				    filter->levels & PMUSAMP_LEVEL_KERNEL))
 		plan->cut_contexts |= request->contexts;
+	return 0;
+}
+
+static int add_cgroup(struct plan *plan, struct event *event, u32 fd, struct refusal *refusal)
+{
+	struct cgroup *cgroup = ERR_PTR(-EOPNOTSUPP);
+
+	if (plan->per_task)
+		return refuse(refusal, -EINVAL, "a cgroup does not go with pids or tids");
+#ifdef CONFIG_CGROUPS
+	cgroup = cgroup_get_from_fd(fd);
+#endif
+	if (IS_ERR(cgroup))
+		return refuse(refusal, -EINVAL, "not a directory of cgroup version 2");
+	event->cgroup = cgroup;
+	return 0;
 }
 
 static void add_counter(struct plan *plan, const struct event *event,
 			const struct event_request *request)
 {
 	plan->has_counters = true;
-	plan->has_frequency |= !!request->frequency;
+	plan->needs_running_time |= !!request->frequency;
 	plan->has_precise |= !!request->precise;
 	plan->pmu.precise_regs |= request->precise && request->regs;
+	plan->pmu.precise_fields |= !!(request->fields & PRECISE_FIELDS);
 
 	/* Without an interrupt of its own, only a user record's context is known. */
 	if (!request->precise || request->frequency || event->places != PLACE_USER ||
@@ -184,38 +169,47 @@ static void add_counter(struct plan *plan, const struct event *event,
 int plan_add_event(struct plan *plan, const struct event_request *request, struct refusal *refusal)
 {
 	struct event *event = &plan->events[plan->nr_events];
-	u8 levels = request->levels ?: LEVELS_BOTH;
 	struct source *source;
 	int err;
 
 	if (plan->nr_events == PMUSAMP_MAX_EVENTS)
 		return refuse(refusal, -E2BIG, "too many events");
 
-	err = check_request(request, refusal);
+	err = request_check(request, plan_only_counts(plan), refusal);
 	if (err)
 		return err;
 
-	event->places = places_of(levels, request->contexts);
+	event->places = places_of(request->levels ?: LEVELS_BOTH, request->contexts);
 	if (!event->places)
 		return refuse(refusal, -EINVAL, "user mode is never softirq or hardirq context");
 
-	source = find_source(plan, request, levels);
+	source = find_source(plan, request);
 	if (!source)
 		return refuse(refusal, -ENOSPC, "there are more events than counters");
+
+	if (request->branches)
+		err = add_branches(plan, event, request, refusal);
+	if (!err && request->has_cgroup)
+		err = add_cgroup(plan, event, request->cgroup_fd, refusal);
+	if (err)
+		return err;
 
 	event->id = ++plan->nr_events;
 	event->fields = request->fields;
 	event->regs = request->regs;
+	event->user_regs = request->user_regs;
+	event->user_stack = request->user_stack;
 	event->next = source->events;
 	source->events = event;
 	source->what.levels |= levels_of(event->places);
+	plan->per_cgroup &= request->has_cgroup;
 
-	if (request->branches)
-		add_branches(plan, event, request);
-	if (source_is_clock(source))
+	if (source_is_clock(source)) {
 		plan->has_clocks = true;
-	else
+		plan->needs_running_time |= plan_only_counts(plan);
+	} else {
 		add_counter(plan, event, request);
+	}
 	return 0;
 }
 
@@ -244,10 +238,12 @@ int plan_finish(struct plan *plan, struct refusal *refusal)
 		return err;
 
 	plan->pmu.precise_batches &= plan->has_precise;
+	plan->pmu.only_counts = plan_only_counts(plan);
 	for (event = plan->events; event < plan->events + plan->nr_events; event++) {
-		branch_filter_finish(&event->branches, plan->pmu.branch_kinds,
-				     pmu.features & PMUSAMP_F_TSX);
-		event->max_size = sample_max_size(plan, event);
+		branch_filter_finish(&event->branches, plan->pmu.branch_kinds, &plan->machine);
+		if ((levels_of(event->places) | event->branches.levels) & PMUSAMP_LEVEL_KERNEL)
+			plan->names_symbols = symbols_are_visible();
+		sample_set_max_size(plan, event);
 		if (event->max_size > largest)
 			return refuse(refusal, -EINVAL, "the ring is too small for these samples");
 	}

@@ -3,36 +3,32 @@
 #ifndef PMUSAMP_PLAN_H
 #define PMUSAMP_PLAN_H
 
+#include <linux/cgroup.h>
 #include <linux/cpumask.h>
 #include <uapi/pmusamp.h>
 
 #include "branch_filter.h"
 #include "pmu/pmu.h"
-#include "refusal.h"
+#include "request.h"
 
 #define PLAN_MAX_SOURCES PMU_MAX_COUNTERS
 
-#define LEVELS_BOTH    (PMUSAMP_LEVEL_USER | PMUSAMP_LEVEL_KERNEL)
-#define CONTEXTS_NAMED (BIT(PMUSAMP_CONTEXT_UNKNOWN) - 1)
+/* The most evenly spread kind of precise event needs this long a period. */
+#define MIN_EVEN_PERIOD 128
 
 /* Where an overflow happened, as one bit. User mode is always task context. */
 #define PLACE_KERNEL(context) BIT(context)
 #define PLACE_USER	      BIT(PMUSAMP_CONTEXT_COUNT)
-
-/* An event as the recorder sent it; see enum pmusamp_event_attr. What is absent is 0. */
-struct event_request {
-	u64 config, period, fields, branches, regs;
-	u32 type, frequency, levels, contexts;
-	u8 precise;
-};
 
 struct event {
 	const struct event *next; /* on the same source */
 	u32 id;
 	u32 places;
 	u32 max_size;
+	u32 user_stack;
 	u64 fields;
-	u64 regs;
+	u64 regs, user_regs;
+	struct cgroup *cgroup;
 	struct branch_filter branches;
 };
 
@@ -51,7 +47,11 @@ struct plan {
 	u32 max_stack;
 	struct pid_namespace *pid_ns; /* NULL for the initial one */
 	bool per_task;
-	bool has_counters, has_clocks, has_precise, has_frequency;
+	bool per_cgroup; /* every event has one */
+	bool names_symbols;
+	bool has_counters, has_clocks, has_precise;
+	bool needs_running_time; /* to steer a period, or to count it */
+	struct branch_machine machine;
 	u32 cut_contexts; /* those whose samples need their stacks cut where they begin */
 	struct pmu_setup pmu;
 	unsigned int nr_events, nr_sources;
@@ -65,7 +65,24 @@ static inline bool source_is_clock(const struct source *source)
 	return source->what.type == PERF_TYPE_SOFTWARE;
 }
 
-/* Records give pids as the calling task sees them. */
+static inline bool plan_only_counts(const struct plan *plan)
+{
+	return plan->flags & PMUSAMP_START_COUNT;
+}
+
+static inline bool event_matches_cgroup(const struct event *event, struct task_struct *task)
+{
+	bool matches;
+
+	if (likely(!event->cgroup))
+		return true;
+	rcu_read_lock();
+	matches = task_under_cgroup_hierarchy(task, event->cgroup);
+	rcu_read_unlock();
+	return matches;
+}
+
+/* Records give pids, and kernel symbols, as the calling task may see them. */
 struct plan *plan_create(void);
 void plan_free(struct plan *plan);
 

@@ -1,28 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an overflow to a record in perf.data's layout. */
+#include <linux/uaccess.h>
 #include <asm/perf_regs.h>
 
 #include "branch.h"
 #include "callchain.h"
-#include "record.h"
+#include "message.h"
 #include "sample.h"
 #include "stream.h"
-
-/* What every sample begins with. */
-struct sample_head {
-	struct perf_event_header header;
-	u64 id;
-	u64 ip;
-	struct record_ids ids;
-	u64 time;
-};
 
 /* CPU, PERIOD and RAW follow. */
 #define SAMPLE_MIN_SIZE (sizeof(struct sample_head) + 3 * sizeof(u64))
 
 #define ONE_WORD_FIELDS (PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION)
 
-u32 sample_max_size(const struct plan *plan, const struct event *event)
+void sample_set_max_size(const struct plan *plan, struct event *event)
 {
 	u32 words = hweight64(event->fields & ONE_WORD_FIELDS);
 
@@ -32,7 +24,14 @@ u32 sample_max_size(const struct plan *plan, const struct event *event)
 		words += 1 + pmu.branch_depth * sizeof(struct branch) / sizeof(u64);
 	if (event->fields & PERF_SAMPLE_REGS_INTR)
 		words += 1 + hweight64(event->regs);
-	return SAMPLE_MIN_SIZE + words * sizeof(u64);
+	if (event->fields & PERF_SAMPLE_REGS_USER)
+		words += 1 + hweight64(event->user_regs);
+	if (event->fields & PERF_SAMPLE_STACK_USER)
+		words += 2;
+
+	event->max_size = SAMPLE_MIN_SIZE + words * sizeof(u64);
+	event->user_stack = min_t(u32, event->user_stack, MESSAGE_MAX_RECORDS - event->max_size);
+	event->max_size += event->user_stack;
 }
 
 static __always_inline u64 *write_chosen_regs(u64 *out, const struct pt_regs *regs, u64 chosen)
@@ -55,12 +54,33 @@ static __always_inline u64 *write_chosen_regs(u64 *out, const struct pt_regs *re
 
 static u64 *write_regs(u64 *out, const struct pt_regs *regs, u64 chosen)
 {
+	if (!regs) {
+		*out++ = PERF_SAMPLE_REGS_ABI_NONE;
+		return out;
+	}
 	*out++ = (u16)regs->cs == __USER32_CS ? PERF_SAMPLE_REGS_ABI_32 : PERF_SAMPLE_REGS_ABI_64;
 
 	/* The usual choice is all of them, which compiles to plain copies. */
 	if (chosen == PMUSAMP_REGS_KNOWN)
 		return write_chosen_regs(out, regs, PMUSAMP_REGS_KNOWN);
 	return write_chosen_regs(out, regs, chosen);
+}
+
+/* Unlike perf's, the field is only as long as what was copied. */
+static u64 *write_user_stack(u64 *out, const struct pt_regs *regs, unsigned long size)
+{
+	/* Above the main thread's first frame are only its arguments and environment. */
+	if (regs && regs->sp <= current->mm->start_stack)
+		size = min(size, current->mm->start_stack - regs->sp + sizeof(u64));
+	size = regs ? size - copy_from_user_nmi(out + 1, (void __user *)regs->sp, size) : 0;
+	size = ALIGN_DOWN(size, sizeof(u64));
+
+	*out++ = size;
+	if (!size)
+		return out;
+	out += size / sizeof(u64);
+	*out++ = size;
+	return out;
 }
 
 static __always_inline u16 misc_of(const struct hit *hit)
@@ -93,10 +113,14 @@ static __always_inline size_t write_sample(struct sample_head *head, struct samp
 	*out++ = sampler->cpu;
 	*out++ = period;
 	if (fields & PERF_SAMPLE_CALLCHAIN)
-		out = callchain_write(out, hit, regs->ip, sampler->plan->max_stack);
+		out = callchain_write(out, sampler, event, hit, regs->ip);
 	*out++ = (u64)hit->context << 32 | sizeof(u32);
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
 		out = branch_write_stack(out, sampler, &event->branches, hit);
+	if (fields & PERF_SAMPLE_REGS_USER)
+		out = write_regs(out, hit_user_regs(hit), event->user_regs);
+	if (fields & PERF_SAMPLE_STACK_USER)
+		out = write_user_stack(out, hit_user_regs(hit), event->user_stack);
 	if (fields & PERF_SAMPLE_WEIGHT)
 		*out++ = hit->precise->weight;
 	if (fields & PERF_SAMPLE_TRANSACTION)
@@ -120,7 +144,7 @@ void sample_take(struct sampler *sampler, struct counter *counter, const struct 
 		struct sample_head *head;
 		size_t size;
 
-		if (!(event->places & hit->place)) {
+		if (!(event->places & hit->place) || !event_matches_cgroup(event, current)) {
 			tally->filtered++;
 			continue;
 		}

@@ -5,14 +5,18 @@
 
 #include "branch.h"
 #include "clock.h"
+#include "count.h"
+#include "decode.h"
 #include "precise.h"
 #include "sampler.h"
 #include "throttle.h"
+#include "unwind.h"
 
 #define SIDEBAND_PAGES (SZ_256K / PAGE_SIZE)
 
 /* How long an overflow's interrupt may take to arrive. Hypervisors need the most. */
 #define MAX_INTERRUPT_DELAY_US 1000
+#define MAX_STRAY_DELAY_US     100
 
 DEFINE_PER_CPU(struct sampler *, samplers);
 
@@ -32,10 +36,44 @@ static int alloc_rings(struct sampler *sampler)
 	return err;
 }
 
+static int alloc_caches(struct sampler *sampler)
+{
+	const struct plan *plan = sampler->plan;
+	int node = cpu_to_node(sampler->cpu);
+	bool unwinds = false;
+	unsigned int i;
+
+	for (i = 0; i < plan->nr_events; i++)
+		unwinds |= (plan->events[i].fields & PERF_SAMPLE_CALLCHAIN) &&
+			   plan->events[i].places != PLACE_USER;
+
+	if (plan->pmu.branch_kinds) {
+		sampler->decode_cache = kvzalloc_node(sizeof(struct decode_cache), GFP_KERNEL,
+						      node);
+		if (!sampler->decode_cache)
+			return -ENOMEM;
+	}
+	if (unwinds) {
+		/* A timer's walk can be interrupted by an NMI's, so each ring's writer has its own. */
+		sampler->unwind_cache = kvzalloc_node(2 * sizeof(struct unwind_cache), GFP_KERNEL,
+						      node);
+		if (!sampler->unwind_cache)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static u64 min_period(const struct source *source)
+{
+	if (source->what.precise == 3)
+		return MIN_EVEN_PERIOD;
+	return source->what.precise ? 1 : PMUSAMP_MIN_PERIOD;
+}
+
 static void init_counter(struct sampler *sampler, struct counter *counter,
 			 const struct source *source)
 {
-	u64 min = source->what.precise ? 1 : PMUSAMP_MIN_PERIOD;
+	u64 min = min_period(source);
 
 	counter->source = source;
 	if (source_is_clock(source)) {
@@ -43,6 +81,9 @@ static void init_counter(struct sampler *sampler, struct counter *counter,
 		clock_init(counter);
 		return;
 	}
+
+	if (!(source->what.cores & sampler->pmu.core))
+		return;
 
 	counter->ring = &sampler->rings[RING_COUNTER];
 	counter->hardware.event = &source->what;
@@ -64,14 +105,15 @@ struct sampler *sampler_create(const struct plan *plan, unsigned int cpu)
 
 	sampler->plan = plan;
 	sampler->cpu = cpu;
-	sampler->on_target = !plan->per_task;
+	sampler->on_target = true;
 	sampler->min_timer_latency = U64_MAX;
 	sampler->pmu.setup = &plan->pmu;
+	sampler->pmu.core = pmu_this_core();
 	for (i = 0; i < plan->nr_sources; i++)
 		init_counter(sampler, &sampler->counters[i], &plan->sources[i]);
 	throttle_init(sampler);
 
-	if (alloc_rings(sampler)) {
+	if (!plan_only_counts(plan) && (alloc_rings(sampler) || alloc_caches(sampler))) {
 		sampler_free(sampler);
 		return NULL;
 	}
@@ -84,6 +126,8 @@ void sampler_free(struct sampler *sampler)
 
 	for (kind = 0; kind < RING_KINDS; kind++)
 		ring_free(&sampler->rings[kind]);
+	kvfree(sampler->unwind_cache);
+	kvfree(sampler->decode_cache);
 	kfree(sampler);
 }
 
@@ -92,15 +136,15 @@ static void set_counting(struct sampler *sampler, bool counting)
 	const struct plan *plan = sampler->plan;
 
 	sampler->counting = counting;
-	sampler->cuts_branches = counting && plan->pmu.branch_kinds;
+	sampler->cuts_branches = counting && plan->pmu.branch_kinds && !plan->pmu.call_stack;
 	branch_cut(sampler);
 
-	if (plan->has_frequency && counting)
+	if (plan->needs_running_time && counting)
 		sampler->stopped_ns += ktime_get_mono_fast_ns() - sampler->stopped_at;
-	else if (plan->has_frequency)
+	else if (plan->needs_running_time)
 		sampler->stopped_at = ktime_get_mono_fast_ns();
 
-	if (plan->has_clocks && counting)
+	if (plan->has_clocks && counting && !plan_only_counts(plan))
 		clock_start_all(sampler);
 }
 
@@ -152,7 +196,9 @@ static int arm_pmu(struct sampler *sampler, struct refusal *refusal)
 		struct pmu_counter *hardware = cpu->counters[i];
 		u64 period = counter_of(hardware)->period.events;
 
+		/* A counter that only counts has no period, and starts from 0. */
 		pmu_load(hardware, period);
+		counter_of(hardware)->settled = 0;
 		if (hardware->event->precise)
 			pmu.precise->set_period(cpu, hardware, period);
 	}
@@ -176,11 +222,6 @@ int sampler_arm(struct sampler *sampler, struct refusal *refusal)
 	return err;
 }
 
-static bool awaits_interrupt(struct sampler *sampler)
-{
-	return pmu.ops.pause(&sampler->pmu);
-}
-
 /* An overflow that never became a sample must still add up. */
 static void settle_overflows(struct sampler *sampler)
 {
@@ -189,7 +230,7 @@ static void settle_overflows(struct sampler *sampler)
 	for (i = 0; i < sampler->pmu.nr_counters; i++) {
 		struct counter *counter = counter_of(sampler->pmu.counters[i]);
 
-		if (!pmu_has_wrapped(&counter->hardware))
+		if (!pmu_is_wrapped(pmu_read(&counter->hardware)))
 			continue;
 		sample_take(sampler, counter, &(struct hit){ .place = 0 });
 		if (!counter->source->what.precise)
@@ -197,18 +238,28 @@ static void settle_overflows(struct sampler *sampler)
 	}
 }
 
-static void disarm_pmu(struct sampler *sampler)
+/* An interrupt still on its way would find no handler that knows it. */
+static void await_interrupts(struct sampler *sampler)
 {
 	unsigned int waited;
 
-	/* An interrupt still on its way would find no handler that knows it. */
-	for (waited = 0; awaits_interrupt(sampler) && waited < MAX_INTERRUPT_DELAY_US; waited++)
+	for (waited = 0; pmu.ops.pause(&sampler->pmu) && waited < MAX_INTERRUPT_DELAY_US; waited++)
 		udelay(1);
+	if (sampler->strays_expected)
+		udelay(MAX_STRAY_DELAY_US);
+}
 
+static void disarm_pmu(struct sampler *sampler)
+{
+	bool samples = !plan_only_counts(sampler->plan);
+
+	if (samples)
+		await_interrupts(sampler);
 	precise_flush(sampler);
 	WRITE_ONCE(sampler->owns_pmu, false);
 	barrier();
-	settle_overflows(sampler);
+	if (samples)
+		settle_overflows(sampler);
 	pmu_disarm(&sampler->pmu);
 }
 
@@ -220,6 +271,8 @@ void sampler_disarm(struct sampler *sampler)
 	local_irq_disable();
 	sampler->armed = false;
 	sampler_update(sampler);
+	if (plan_only_counts(sampler->plan))
+		count_settle(sampler);
 	if (sampler->owns_pmu)
 		disarm_pmu(sampler);
 	local_irq_enable();

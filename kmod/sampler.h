@@ -27,12 +27,16 @@ struct counter {
 	u64 overflows;
 	struct period period;
 	union {
-		struct pmu_counter hardware;
+		struct pmu_counter hardware; /* without an event on a core of the wrong type */
 		struct {
 			struct hrtimer timer;
 			bool ticking;
 		} clock;
 	};
+
+	/* When only counting. */
+	u64 settled;
+	struct pmusamp_count count;
 };
 
 /* Only its own CPU changes a sampler, apart from the rings' tails and lost_reported. */
@@ -52,7 +56,13 @@ struct sampler {
 	bool precise_permitted;
 	bool flushing;		     /* precise_flush() is running */
 	bool in_softirq, in_hardirq; /* as the last hooks said */
-	u64 running_slots;	     /* written before the hardware: an NMI restores from it */
+	u8 softirq_vector;
+	u8 strays_expected; /* NMIs that may still come for overflows already served */
+	u64 strays_until;
+	const struct task_struct *calls_of; /* whose call stack the branch records hold */
+	struct decode_cache *decode_cache;
+	struct unwind_cache *unwind_cache;
+	u64 running_slots; /* written before the hardware: an NMI restores from it */
 	u64 last_nmi_ip;
 
 	/* Time that does not count towards a frequency. */
@@ -96,6 +106,7 @@ static __always_inline struct counter *counter_of(struct pmu_counter *hardware)
 	return container_of(hardware, struct counter, hardware);
 }
 
+/* On @cpu, in a task bound to it. */
 struct sampler *sampler_create(const struct plan *plan, unsigned int cpu);
 void sampler_free(struct sampler *sampler);
 

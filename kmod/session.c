@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
-#include <linux/tracepoint.h>
 #include <net/sock.h>
 
+#include "callstack.h"
 #include "context.h"
+#include "count.h"
 #include "cpus.h"
 #include "mappings.h"
 #include "overflow.h"
 #include "session.h"
 #include "stream.h"
+#include "symbols.h"
 #include "tasks.h"
 #include "vcpu.h"
 
@@ -24,7 +26,7 @@ static int attach_hooks(const struct plan *plan, struct refusal *refusal)
 {
 	int err = tasks_attach(plan, refusal);
 
-	if (!err)
+	if (!err && !plan_only_counts(plan))
 		err = mappings_attach(refusal);
 	if (!err)
 		err = vcpu_attach(plan, refusal);
@@ -37,7 +39,24 @@ static void detach_hooks(void)
 	vcpu_detach();
 	mappings_detach();
 	tasks_detach();
-	tracepoint_synchronize_unregister();
+}
+
+static int alloc_tables(const struct plan *plan)
+{
+	int err = target_alloc(plan);
+
+	if (!err)
+		err = callstack_alloc(plan);
+	return err ?: symbols_alloc(plan);
+}
+
+/* No hook or NMI handler may be running. */
+static void free_memory(void)
+{
+	cpus_free();
+	symbols_free();
+	callstack_free();
+	target_free();
 }
 
 static int start(const struct plan *plan, const struct target_list *list, struct refusal *refusal)
@@ -48,7 +67,7 @@ static int start(const struct plan *plan, const struct target_list *list, struct
 	if (err)
 		return err;
 
-	err = target_alloc(plan);
+	err = alloc_tables(plan);
 	if (err)
 		goto err_samplers;
 
@@ -72,8 +91,7 @@ err_hooks:
 err_samplers:
 	/* The NMI handler looks at the samplers for as long as it is installed. */
 	overflow_stop(plan);
-	cpus_free();
-	target_free();
+	free_memory();
 	return err;
 }
 
@@ -125,14 +143,20 @@ static bool is_running_for(const struct sock *socket)
 	return session.plan && session.owner.socket == socket && !session.stopped;
 }
 
-int session_enable(const struct sock *socket)
+static void start_stream(void)
+{
+	if (!plan_only_counts(session.plan))
+		stream_start(session.plan, &session.owner);
+}
+
+int session_set_enabled(const struct sock *socket, bool enabled)
 {
 	int err = -ENOENT;
 
 	mutex_lock(&session_lock);
 	if (is_running_for(socket)) {
-		stream_start(session.plan, &session.owner);
-		cpus_enable();
+		start_stream();
+		cpus_set_enabled(enabled);
 		err = 0;
 	}
 	mutex_unlock(&session_lock);
@@ -145,7 +169,7 @@ int session_stop(const struct sock *socket)
 
 	mutex_lock(&session_lock);
 	if (is_running_for(socket)) {
-		stream_start(session.plan, &session.owner);
+		start_stream();
 		stop();
 		stream_finish();
 		err = 0;
@@ -154,12 +178,24 @@ int session_stop(const struct sock *socket)
 	return err;
 }
 
+int session_read(const struct sock *socket, struct pmusamp_count *counts)
+{
+	int result = -ENOENT;
+
+	mutex_lock(&session_lock);
+	if (session.plan && session.owner.socket == socket && plan_only_counts(session.plan)) {
+		count_read(counts);
+		result = session.plan->nr_events;
+	}
+	mutex_unlock(&session_lock);
+	return result;
+}
+
 static void end(void)
 {
 	stop();
 	stream_cancel();
-	cpus_free();
-	target_free();
+	free_memory();
 	plan_free(session.plan);
 	sock_put(session.owner.socket);
 	session.plan = NULL;

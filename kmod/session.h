@@ -13,7 +13,9 @@ void session_exit(void);
 /* On success, the session owns @plan. */
 int session_start(struct plan *plan, const struct target_list *list, const struct recipient *owner,
 		  struct refusal *refusal);
-int session_enable(const struct sock *socket);
+int session_set_enabled(const struct sock *socket, bool enabled);
 int session_stop(const struct sock *socket);
+/* Adds to the zeroed @counts. Returns the number of events. */
+int session_read(const struct sock *socket, struct pmusamp_count *counts);
 
 #endif

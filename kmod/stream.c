@@ -12,6 +12,7 @@
 #include "precise.h"
 #include "record.h"
 #include "stream.h"
+#include "symbols.h"
 
 #define FLUSH_JIFFIES	  msecs_to_jiffies(PMUSAMP_FLUSH_MS)
 #define MAX_RETRY_JIFFIES msecs_to_jiffies(PMUSAMP_FLUSH_MS / 4)
@@ -77,6 +78,17 @@ static size_t fit_records(const void *records, size_t size)
 	}
 }
 
+static int send_run(const void *records, size_t size)
+{
+	int err = 0;
+
+	if (stream.kind == RING_SIDEBAND)
+		return message_send_records(stream.to, PMUSAMP_A_SIDEBAND, records, size);
+	if (stream.plan->names_symbols)
+		err = symbols_send(stream.plan, stream.to, records, size);
+	return err ?: message_send_records(stream.to, PMUSAMP_A_RECORDS, records, size);
+}
+
 static int send_ring(struct sampler *sampler)
 {
 	struct ring *ring = &sampler->rings[stream.kind];
@@ -87,7 +99,7 @@ static int send_ring(struct sampler *sampler)
 	while (ring->tail != stream.goal) {
 		const void *records = ring_oldest(ring);
 		size_t size = fit_records(records, stream.goal - ring->tail);
-		int err = message_send_records(stream.to, records, size);
+		int err = send_run(records, size);
 
 		if (err)
 			return err;
@@ -121,7 +133,7 @@ static int send_losses(struct sampler *sampler)
 		record.trailer.event_id = record.event_id;
 		record.trailer.cpu = sampler->cpu;
 		record.trailer.time = ktime_get_mono_fast_ns();
-		err = message_send_records(stream.to, &record, sizeof(record));
+		err = message_send_records(stream.to, PMUSAMP_A_RECORDS, &record, sizeof(record));
 		if (err)
 			return err;
 		sampler->lost_reported[i] += record.lost;
@@ -194,7 +206,7 @@ static int send_round(void)
 	if (!stream.ends_round || !stream.round_has_records)
 		return 0;
 
-	err = message_send_records(stream.to, &record, sizeof(record));
+	err = message_send_records(stream.to, PMUSAMP_A_RECORDS, &record, sizeof(record));
 	if (err)
 		return err;
 	stream.round_has_records = false;
@@ -285,6 +297,9 @@ void stream_start(const struct plan *plan, const struct recipient *to)
 
 void stream_finish(void)
 {
+	if (!stream.started)
+		return;
+
 	/* Pairs with begin_pass(). */
 	smp_store_release(&stream.finishing, true);
 	mod_delayed_work(system_highpri_wq, &drain_work, 0);

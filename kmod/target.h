@@ -37,7 +37,8 @@ static __always_inline bool target_is_sampled(const struct task_struct *task)
 
 static inline bool target_is_described(const struct plan *plan, const struct task_struct *task)
 {
-	return !plan->per_task || test_bit(task->tgid, targets.described);
+	return !plan_only_counts(plan) &&
+	       (!plan->per_task || test_bit(task->tgid, targets.described));
 }
 
 /* These tell what the current task is doing. */

@@ -1,40 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Following tasks as they are created, switched, renamed, replaced and ended. */
 #include <linux/binfmts.h>
+#include <linux/tracepoint.h>
 
 #include "branch.h"
+#include "callstack.h"
+#include "cpus.h"
 #include "hook.h"
 #include "precise.h"
 #include "sideband.h"
 #include "tasks.h"
 #include "vcpu.h"
 
-void tasks_follow(struct sampler *sampler, const struct task_struct *task)
+static bool is_in_a_cgroup(const struct plan *plan, struct task_struct *task)
 {
-	if (sampler->plan->per_task)
+	unsigned int i;
+
+	for (i = 0; i < plan->nr_events; i++)
+		if (event_matches_cgroup(&plan->events[i], task))
+			return true;
+	return false;
+}
+
+void tasks_follow(struct sampler *sampler, struct task_struct *task)
+{
+	const struct plan *plan = sampler->plan;
+
+	if (plan->per_task)
 		sampler->on_target = target_is_sampled(task);
-	if (sampler->plan->has_precise)
+	else if (plan->per_cgroup)
+		sampler->on_target = is_in_a_cgroup(plan, task);
+	if (plan->has_precise)
 		vcpu_follow(sampler, task);
 	sampler_update(sampler);
 }
 
 /* Interrupts are off, the run queue is locked, and current is still @prev. */
-static void switched(void *plan, bool preempt, struct task_struct *prev, struct task_struct *next,
+static void switched(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		     unsigned int prev_state)
 {
 	struct sampler *sampler = this_sampler();
+	const struct plan *plan = data;
 	bool was_counting;
 
 	if (!sampler)
 		return;
 
-	was_counting = sampler->counting;
-	if (was_counting || sampler->throttled)
+	if (plan->pmu.precise_batches)
 		precise_flush(sampler);
+	if (plan->pmu.call_stack)
+		callstack_save(sampler);
+
+	was_counting = sampler->counting;
 	tasks_follow(sampler, next);
-	/* Starting to count has cut them already. */
-	if (was_counting)
+
+	if (plan->pmu.call_stack)
+		callstack_restore(sampler, next);
+	else if (was_counting) /* or else starting to count has cut them */
 		branch_cut(sampler);
+}
+
+static void refresh_cpus(struct work_struct *work)
+{
+	cpus_refresh();
+}
+
+static DECLARE_WORK(refresh_work, refresh_cpus);
+
+/* The task may be running elsewhere, with no switch in sight. */
+static void changed_cgroup(void *data, struct cgroup *to, const char *path,
+			   struct task_struct *task, bool whole_process)
+{
+	schedule_work(&refresh_work);
 }
 
 /* Before the current task's pid or program changes, which its waiting samples must not. */
@@ -72,24 +109,37 @@ static void created(void *data, struct task_struct *child, unsigned long clone_f
 		sideband_task(PERF_RECORD_FORK, child, current);
 }
 
+static void forget_branches(void)
+{
+	struct sampler *sampler = this_sampler();
+	unsigned long flags;
+
+	if (!sampler)
+		return;
+	local_irq_save(flags);
+	if (sampler->plan->pmu.call_stack)
+		callstack_clear(sampler);
+	branch_cut(sampler);
+	local_irq_restore(flags);
+}
+
 /* An exec renames the task after dropping the old mappings, and before making the new. */
 static void renamed(void *data, struct task_struct *task, const char *comm)
 {
 	const struct plan *plan = data;
 	bool is_exec = task == current && current->in_execve;
-	struct sampler *sampler = this_sampler();
 
 	if (is_exec) {
 		flush_current();
-		if (plan->per_task) {
+		forget_branches();
+		if (plan->per_task)
 			target_exec_began();
-			follow_current();
-		}
-		if (sampler)
-			branch_cut(sampler);
 	}
 	if (target_is_described(plan, task))
 		sideband_comm(task, comm, is_exec);
+	/* Last, so that no sample is older than its program's name. */
+	if (is_exec && plan->per_task)
+		follow_current();
 }
 
 static void executed(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
@@ -122,6 +172,7 @@ static struct hook life_hooks[] = {
 };
 
 static struct hook exec_hooks[] = { HOOK("sched_process_exec", executed), {} };
+static struct hook cgroup_hooks[] = { HOOK("cgroup_attach_task", changed_cgroup), {} };
 static struct hook switch_hooks[] = { HOOK("sched_switch", switched), {} };
 
 int tasks_attach(const struct plan *plan, struct refusal *refusal)
@@ -130,7 +181,10 @@ int tasks_attach(const struct plan *plan, struct refusal *refusal)
 
 	if (!err && plan->per_task)
 		err = hooks_attach(exec_hooks, plan, refusal);
-	if (!err && (plan->per_task || plan->has_precise || plan->pmu.branch_kinds))
+	if (!err && plan->per_cgroup)
+		err = hooks_attach(cgroup_hooks, plan, refusal);
+	if (!err &&
+	    (plan->per_task || plan->per_cgroup || plan->has_precise || plan->pmu.branch_kinds))
 		err = hooks_attach(switch_hooks, plan, refusal);
 	return err;
 }
@@ -138,6 +192,9 @@ int tasks_attach(const struct plan *plan, struct refusal *refusal)
 void tasks_detach(void)
 {
 	hooks_detach(switch_hooks);
+	hooks_detach(cgroup_hooks);
 	hooks_detach(exec_hooks);
 	hooks_detach(life_hooks);
+	tracepoint_synchronize_unregister();
+	cancel_work_sync(&refresh_work);
 }

@@ -6,9 +6,10 @@
 
 /* Detach also after a failure. */
 int tasks_attach(const struct plan *plan, struct refusal *refusal);
+/* No tracepoint's probe, ours or another file's, is running once this returns. */
 void tasks_detach(void);
 
 /* On the sampler's CPU, with interrupts off: count, or not, as suits @task running here. */
-void tasks_follow(struct sampler *sampler, const struct task_struct *task);
+void tasks_follow(struct sampler *sampler, struct task_struct *task);
 
 #endif

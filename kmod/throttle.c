@@ -3,6 +3,8 @@
 #include "sideband.h"
 #include "throttle.h"
 
+u32 throttle_tick_ns __read_mostly;
+
 void throttle_begin(struct sampler *sampler)
 {
 	WRITE_ONCE(sampler->running_slots, 0);
@@ -44,6 +46,8 @@ static enum hrtimer_restart window_ended(struct hrtimer *timer)
 
 void throttle_init(struct sampler *sampler)
 {
+	/* Without a calibrated TSC, only the overheads are charged. */
+	throttle_tick_ns = tsc_khz ? (NSEC_PER_MSEC << 16) / tsc_khz : 0;
 	sampler->throttle_work = IRQ_WORK_INIT_HARD(wait_for_window);
 	hrtimer_setup(&sampler->throttle_timer, window_ended, CLOCK_MONOTONIC,
 		      HRTIMER_MODE_ABS_PINNED_HARD);

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Intel's architectural counters, versions 2 to 5. */
-#include <linux/bitfield.h>
 #include <linux/cache.h>
-#include <linux/perf_event.h>
 #include <asm/cpufeature.h>
 
 #include "intel.h"
-#include "msr.h"
 
 #define MAX_GENERAL 8
 #define MAX_FIXED   3 /* the fourth counts top-down slots, which cannot be sampled alone */
@@ -19,7 +16,8 @@
 #define FIXED_KERNEL	0x1ULL
 #define FIXED_USER	0x2ULL
 #define FIXED_INTERRUPT 0x8ULL
-#define FIXED_FIELD	0xfULL
+#define FIXED_ADAPTIVE	BIT_ULL(32)
+#define FIXED_FIELD	(0xfULL | FIXED_ADAPTIVE)
 
 #define STATUS_FROZEN (GLOBAL_STATUS_LBRS_FROZEN | GLOBAL_STATUS_COUNTERS_FROZEN)
 
@@ -30,26 +28,13 @@ struct intel_pmu intel __ro_after_init;
 static u64 intel_find_foreign_slots(void)
 {
 	u64 fixed_control = pmu_msr_read(MSR_CORE_PERF_FIXED_CTR_CTRL);
-	u64 slots = 0;
+	u64 slots = pmu_find_foreign_general();
 	unsigned int i;
 
-	for (i = 0; i < pmu.nr_general; i++)
-		if (pmu_msr_read(MSR_ARCH_PERFMON_EVENTSEL0 + i) & ARCH_PERFMON_EVENTSEL_ENABLE)
-			slots |= BIT_ULL(i);
 	for (i = 0; i < pmu.nr_fixed; i++)
 		if (fixed_control >> (i * FIXED_BITS) & (FIXED_KERNEL | FIXED_USER))
 			slots |= BIT_ULL(PMU_FIRST_FIXED + i);
 	return slots;
-}
-
-static void arm_general(struct pmu_counter *counter)
-{
-	bool full_width = intel.capabilities & CAPABILITY_FULL_WIDTH;
-
-	counter->value_msr = (full_width ? MSR_IA32_PMC0 : MSR_IA32_PERFCTR0) + counter->slot;
-	counter->rdpmc_index = counter->slot;
-	counter->saved_selector = pmu_msr_swap(MSR_ARCH_PERFMON_EVENTSEL0 + counter->slot,
-					       counter->selector);
 }
 
 static void arm_fixed(struct pmu_counter *counter, u64 *control)
@@ -63,9 +48,12 @@ static void arm_fixed(struct pmu_counter *counter, u64 *control)
 		field |= FIXED_USER;
 	if (counter->selector & ARCH_PERFMON_EVENTSEL_INT)
 		field |= FIXED_INTERRUPT;
+	if (counter->selector & ICL_EVENTSEL_ADAPTIVE)
+		field |= FIXED_ADAPTIVE;
 
 	counter->value_msr = MSR_CORE_PERF_FIXED_CTR0 + index;
 	counter->rdpmc_index = RDPMC_FIXED | index;
+	counter->saved_value = pmu_read(counter);
 	*control &= ~(FIXED_FIELD << (index * FIXED_BITS));
 	*control |= field << (index * FIXED_BITS);
 }
@@ -84,8 +72,11 @@ static void intel_run(struct pmu_cpu *cpu, u64 slots)
 static void intel_arm(struct pmu_cpu *cpu)
 {
 	u64 fixed_control = pmu_msr_read(MSR_CORE_PERF_FIXED_CTR_CTRL);
+	u32 first_value_msr = intel.capabilities & CAPABILITY_FULL_WIDTH ? MSR_IA32_PMC0 :
+									   MSR_IA32_PERFCTR0;
 	unsigned int i;
 
+	cpu->unmasks_early = intel_core_of(cpu)->is_atom;
 	cpu->saved.fixed_control = fixed_control;
 	cpu->saved.global_control = pmu_msr_read(MSR_CORE_PERF_GLOBAL_CTRL);
 	intel_run(cpu, 0);
@@ -94,10 +85,9 @@ static void intel_arm(struct pmu_cpu *cpu)
 		struct pmu_counter *counter = cpu->counters[i];
 
 		if (counter->slot < PMU_FIRST_FIXED)
-			arm_general(counter);
+			pmu_arm_general(counter, first_value_msr, counter->selector);
 		else
 			arm_fixed(counter, &fixed_control);
-		counter->saved_value = pmu_msr_read(counter->value_msr) & pmu.value_mask;
 	}
 	pmu_msr_write(MSR_CORE_PERF_FIXED_CTR_CTRL, fixed_control);
 
@@ -110,16 +100,7 @@ static void intel_arm(struct pmu_cpu *cpu)
 
 static void intel_disarm(struct pmu_cpu *cpu)
 {
-	unsigned int i;
-
-	for (i = 0; i < cpu->nr_counters; i++) {
-		const struct pmu_counter *counter = cpu->counters[i];
-
-		if (counter->slot < PMU_FIRST_FIXED)
-			pmu_msr_write(MSR_ARCH_PERFMON_EVENTSEL0 + counter->slot,
-				      counter->saved_selector);
-		pmu_msr_write(counter->value_msr, counter->saved_value);
-	}
+	pmu_restore_counters(cpu);
 	pmu_msr_write(MSR_CORE_PERF_FIXED_CTR_CTRL, cpu->saved.fixed_control);
 	pmu_msr_write(MSR_CORE_PERF_GLOBAL_OVF_CTRL, owned_status(cpu));
 	pmu_msr_write(MSR_CORE_PERF_GLOBAL_CTRL, cpu->saved.global_control);
@@ -139,8 +120,14 @@ static bool intel_resume(struct pmu_cpu *cpu, u64 slots)
 {
 	/* This also thaws the branch records. */
 	pmu_msr_write(MSR_CORE_PERF_GLOBAL_OVF_CTRL, cpu->ack);
+
+	/* In perf's order: on each kind of core, the other one gives spurious NMIs. */
+	if (cpu->unmasks_early) {
+		pmu_unmask_interrupt();
+		intel_run(cpu, slots);
+		return false;
+	}
 	intel_run(cpu, slots);
-	/* Last, as perf does: any earlier gives spurious NMIs from Haswell on. */
 	pmu_unmask_interrupt();
 
 	/* A counter that counts this very code may have overflowed before the unmasking. */
@@ -157,25 +144,6 @@ static const struct pmu_ops intel_ops __initconst = {
 	.pause = intel_pause,
 	.resume = intel_resume,
 };
-
-static enum intel_core __init identify_core(void)
-{
-	if (boot_cpu_data.x86 != 6)
-		return INTEL_CORE_OTHER;
-
-	switch (boot_cpu_data.x86_model) {
-	case 0x4e: /* Skylake */
-	case 0x5e:
-	case 0x55: /* Skylake, Cascade Lake and Cooper Lake servers */
-	case 0x8e: /* Kaby Lake, Coffee Lake */
-	case 0x9e:
-	case 0xa5: /* Comet Lake */
-	case 0xa6:
-		return INTEL_CORE_SKYLAKE;
-	default:
-		return INTEL_CORE_OTHER;
-	}
-}
 
 static void __init probe_tsx(void)
 {
@@ -211,9 +179,10 @@ const char *__init intel_probe(void)
 		return "perfmon version 1, which has no fixed counters, is not supported";
 	if (intel.version > 5)
 		return "perfmon version 6 and later are not supported: perf could not be kept off the counters";
-	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
-		return "hybrid CPUs are not supported";
 
+	/* A hybrid CPU reports the counters that both kinds of core have, and we use only those. */
+	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
+		pmu.features |= PMUSAMP_F_HYBRID;
 	if (boot_cpu_has(X86_FEATURE_PDCM))
 		pmu_msr_probe(MSR_IA32_PERF_CAPABILITIES, &intel.capabilities);
 
@@ -222,16 +191,17 @@ const char *__init intel_probe(void)
 	pmu.nr_fixed = min_t(u32, edx.split.num_counters_fixed, MAX_FIXED);
 	pmu.selector_msr = MSR_ARCH_PERFMON_EVENTSEL0;
 	pmu.value_msr = MSR_ARCH_PERFMON_PERFCTR0;
+	pmu.msr_stride = 1;
 	pmu.value_mask = BIT_ULL(min_t(u32, eax.split.bit_width, edx.split.bit_width_fixed)) - 1;
 	/* Without full-width writes, a counter is loaded with 32 bits and their sign. */
 	pmu.max_period = intel.capabilities & CAPABILITY_FULL_WIDTH ? pmu.value_mask / 2 : S32_MAX;
 
-	intel.core = identify_core();
+	intel_identify_cores();
 	intel.slots = (BIT_ULL(pmu.nr_general) - 1) | (BIT_ULL(pmu.nr_fixed) - 1)
 							      << PMU_FIRST_FIXED;
 	intel.architectural_events = ~missing_events &
 				     (BIT(min_t(u32, eax.split.mask_length, 31)) - 1);
-	pmu.name = intel.core == INTEL_CORE_SKYLAKE ? "skylake" : "intel";
+	pmu.name = intel.core->name;
 
 	probe_tsx();
 	intel_lbr_probe();

@@ -1,24 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an event to its selector and the counters that can count it. */
-#include <linux/perf_event.h>
-
 #include "intel.h"
 
-#define CODE_MASK (ARCH_PERFMON_EVENTSEL_EVENT | ARCH_PERFMON_EVENTSEL_UMASK)
-#define RAW_MASK                                                              \
-	(CODE_MASK | ARCH_PERFMON_EVENTSEL_EDGE | ARCH_PERFMON_EVENTSEL_INV | \
-	 ARCH_PERFMON_EVENTSEL_CMASK | HSW_IN_TX)
-
-#define CYCLES		  0x003c
-#define INSTRUCTIONS	  0x00c0
-#define INSTRUCTIONS_EVEN 0x01c0 /* INST_RETIRED.PREC_DIST */
-#define REF_CYCLES	  0x0300 /* perf's name for the third fixed counter */
+#define CYCLES		   0x003c
+#define INSTRUCTIONS	   0x00c0
+#define INSTRUCTIONS_EVEN  0x01c0 /* INST_RETIRED.PREC_DIST */
+#define FIXED_INSTRUCTIONS 0x0100 /* Intel's name for the first fixed counter */
+#define FIXED_CYCLES	   0x0200
+#define REF_CYCLES	   0x0300
 
 /* "Cycles in which fewer than 16 happen", which is all of them. */
 #define EVERY_CYCLE (ARCH_PERFMON_EVENTSEL_INV | 16ULL << 24)
 
-#define GENERAL_SLOTS GENMASK_ULL(PMU_FIRST_FIXED - 1, 0)
-#define FIRST_FOUR    0xfULL
+#define FIXED_SLOT(index)  BIT_ULL(PMU_FIRST_FIXED + (index))
+#define SKYLAKE_PEBS_SLOTS 0xfULL
+#define CHECKPOINTED_SLOT  BIT_ULL(2)
 
 static const struct {
 	u16 code;
@@ -42,93 +38,116 @@ static u64 generic_config(u64 id)
 	return generic_events[id].code;
 }
 
-/* Off-core responses, front-end latency and load latency. */
-static bool needs_extra_register(u64 config)
-{
-	u8 event = config;
-
-	return event == 0xb7 || event == 0xbb || event == 0xc6 || event == 0xcd;
-}
-
 static u64 fixed_slot(u64 config)
 {
 	switch (config) {
 	case INSTRUCTIONS:
-		return BIT_ULL(PMU_FIRST_FIXED);
+	case FIXED_INSTRUCTIONS:
+		return FIXED_SLOT(0);
 	case CYCLES:
-		return BIT_ULL(PMU_FIRST_FIXED + 1);
+		return FIXED_SLOT(1);
 	case REF_CYCLES:
-		return BIT_ULL(PMU_FIRST_FIXED + 2);
+		return FIXED_SLOT(2);
 	default:
 		return 0;
 	}
 }
 
-static u64 general_slots(u64 config, bool precise)
+static u64 general_slots(const struct intel_core *core, u64 config)
 {
-	u8 event = config;
+	const struct intel_limit *limit = core->limits;
+	u8 event = config, umask = config >> 8;
 
-	if (config == REF_CYCLES)
+	if (!event)
 		return 0;
-	/* On every core, the first four counters take nearly all events. */
-	if (intel.core != INTEL_CORE_SKYLAKE)
-		return FIRST_FOUR;
-	if ((config & CODE_MASK) == INSTRUCTIONS_EVEN)
-		return BIT_ULL(1);
-	if (precise || (event >= 0xd0 && event <= 0xd3))
-		return FIRST_FOUR;
-	return GENERAL_SLOTS;
+	while (event < limit->first_event || event > limit->last_event ||
+	       (limit->umask && umask != limit->umask))
+		limit++;
+	return limit->slots;
 }
 
-static int check_config(u64 config, bool precise, struct refusal *refusal)
+static int check_config(const struct pmu_cpu *cpu, u64 config, bool precise,
+			struct refusal *refusal)
 {
-	if (config & HSW_IN_TX_CHECKPOINTED)
+	u64 tsx_bits = config & (HSW_IN_TX | HSW_IN_TX_CHECKPOINTED);
+
+	if ((config & HSW_IN_TX_CHECKPOINTED) && !cpu->setup->only_counts)
 		return refuse(refusal, -EINVAL, "in_tx_cp can only be counted, not sampled");
-	if (config & ~RAW_MASK)
+	if (config & ~(SELECTOR_RAW | tsx_bits))
 		return refuse(refusal, -EINVAL,
 			      "a raw event may set only event, umask, edge, inv, cmask and in_tx");
-	if (!(config & ARCH_PERFMON_EVENTSEL_EVENT) && config != REF_CYCLES)
-		return refuse(refusal, -EINVAL, "event code 0 counts nothing");
-	if (needs_extra_register(config))
+	if (!(config & ARCH_PERFMON_EVENTSEL_EVENT) && !fixed_slot(config))
+		return refuse(refusal, -EINVAL, "event code 0 is only for instructions and cycles");
+	if (!general_slots(intel_core_of(cpu), config) && !fixed_slot(config))
 		return refuse(refusal, -EOPNOTSUPP,
 			      "off-core, front-end and load-latency events are not supported");
-	if ((config & HSW_IN_TX) && !(pmu.features & PMUSAMP_F_TSX))
+	if (tsx_bits && !(pmu.features & PMUSAMP_F_TSX))
 		return refuse(refusal, -EOPNOTSUPP, "in_tx needs TSX");
-	if (precise && ((config & HSW_IN_TX) || config == REF_CYCLES))
+	if (precise && (tsx_bits || (config == REF_CYCLES && !intel.adaptive_pebs)))
 		return refuse(refusal, -EINVAL, "this event cannot be precise");
 	return 0;
 }
 
-int intel_encode(struct pmu_counter *counter, struct refusal *refusal)
+/* Skylake has precise records only for what retires, and only on general counters. */
+static u64 skylake_precise_config(u64 config, u8 precise)
+{
+	u64 instructions = precise == 3 ? INSTRUCTIONS_EVEN : INSTRUCTIONS;
+
+	if (config == CYCLES)
+		return instructions | EVERY_CYCLE;
+	return config == FIXED_INSTRUCTIONS ? instructions : config;
+}
+
+static u64 precise_slots(const struct pmu_cpu *cpu, u64 slots, u64 config, u8 precise)
+{
+	if (!intel.adaptive_pebs)
+		return slots & SKYLAKE_PEBS_SLOTS;
+
+	/* Golden Cove's first general counter has no precise records of instructions. */
+	if ((u8)config == INSTRUCTIONS)
+		slots &= ~BIT_ULL(0);
+	if (precise < 3)
+		return slots;
+
+	/* Only these spread their samples evenly. */
+	if (slots & FIXED_SLOT(0))
+		return FIXED_SLOT(0);
+	return slots & BIT_ULL(0) ?: slots;
+}
+
+int intel_encode(const struct pmu_cpu *cpu, struct pmu_counter *counter, struct refusal *refusal)
 {
 	const struct pmu_event *event = counter->event;
-	u64 config = event->config;
+	u64 config = cpu->core == PMUSAMP_CORE_EFFICIENCY ? event->efficiency_config :
+							    event->config;
+	u64 slots;
 	int err;
 
 	if (event->type == PERF_TYPE_HARDWARE) {
 		config = generic_config(config);
 		if (!config)
 			return refuse(refusal, -EOPNOTSUPP, "this CPU cannot count this event");
+	} else if (config == FIXED_CYCLES) {
+		config = CYCLES;
+	} else if (config == INSTRUCTIONS_EVEN && intel.adaptive_pebs) {
+		config = FIXED_INSTRUCTIONS;
 	}
 
-	err = check_config(config, event->precise, refusal);
+	err = check_config(cpu, config, event->precise, refusal);
 	if (err)
 		return err;
 
-	/* Cycles do not retire, so they have no precise records of their own. */
-	if (event->precise && config == CYCLES)
-		config = (event->precise == 3 ? INSTRUCTIONS_EVEN : INSTRUCTIONS) | EVERY_CYCLE;
+	if (event->precise && !intel.adaptive_pebs)
+		config = skylake_precise_config(config, event->precise);
+	slots = general_slots(intel_core_of(cpu), config) | fixed_slot(config);
+	if (event->precise)
+		slots = precise_slots(cpu, slots, config, event->precise);
+	if (config & HSW_IN_TX_CHECKPOINTED)
+		slots &= CHECKPOINTED_SLOT;
 
-	counter->allowed_slots = general_slots(config, event->precise);
-	counter->selector = config | ARCH_PERFMON_EVENTSEL_ENABLE;
-	if (!event->precise) {
-		counter->allowed_slots |= fixed_slot(config);
-		counter->selector |= ARCH_PERFMON_EVENTSEL_INT;
-	}
-	counter->allowed_slots &= intel.slots;
-	if (event->levels & PMUSAMP_LEVEL_USER)
-		counter->selector |= ARCH_PERFMON_EVENTSEL_USR;
-	if (event->levels & PMUSAMP_LEVEL_KERNEL)
-		counter->selector |= ARCH_PERFMON_EVENTSEL_OS;
+	counter->allowed_slots = slots & intel.slots;
+	counter->selector = pmu_selector(cpu, event, config);
+	if (event->precise && intel.adaptive_pebs)
+		counter->selector |= ICL_EVENTSEL_ADAPTIVE;
 	return 0;
 }

@@ -1,69 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Skylake's last branch records: a circular stack of 32, frozen by the overflow interrupt. */
+/*
+ * Intel's last branch records. From Skylake to Tiger Lake they are a circle of 32 with a pointer
+ * to the newest; Architectural LBR keeps the newest first, and tells each one's class.
+ */
 #include <linux/bitfield.h>
+#include <asm/cpufeature.h>
 
 #include "intel.h"
-#include "msr.h"
 
-#define DEPTH 32
+#define CAPABILITY_FORMAT  GENMASK_ULL(5, 0)
+#define FORMAT_INFO	   5
+#define FORMAT_INFO_NO_TSX 7
 
-#define CAPABILITY_FORMAT GENMASK_ULL(5, 0)
-#define FORMAT_INFO	  5
+#define STACK_DEPTH	  32
+#define SELECT_CALL_STACK BIT(9)
 
-/* LBR_SELECT's bits suppress. Those for the kinds of branch follow these two. */
-#define SELECT_NO_KERNEL  BIT(0)
-#define SELECT_NO_USER	  BIT(1)
-#define SELECT_KIND_SHIFT 2
+#define CPUID_ARCH_LBR	 0x1c
+#define ARCH_HAS_FILTERS 0x7 /* EBX: by level, by kind, and call-stack mode */
+#define ARCH_HAS_INFO	 0x7 /* ECX: mispredictions, cycles and types */
 
-#define DEBUGCTL_OURS (DEBUGCTLMSR_LBR | DEBUGCTLMSR_FREEZE_LBRS_ON_PMI)
+#define CONTROL_KERNEL BIT(1)
+#define CONTROL_USER   BIT(2)
 
-static unsigned int newest(void)
+/* A call stack must not miss the calls and returns between an overflow and its interrupt. */
+static u64 freeze_bit(const struct pmu_cpu *cpu)
 {
-	return pmu_msr_read(MSR_LBR_TOS) % DEPTH;
+	return cpu->setup->call_stack ? 0 : DEBUGCTLMSR_FREEZE_LBRS_ON_PMI;
 }
 
-/*
- * No branch comes from address 0, so that marks the cut. Should an interrupt come between the
- * two accesses, the mark still lands on the last branch from before this call.
- */
-static void lbr_cut(void)
+/* Where the two kinds of records are. Constant in each caller, so that the loops are tight. */
+struct layout {
+	u32 from, to, info;
+	bool architectural;
+};
+
+static const struct layout stack_layout = { MSR_LBR_NHM_FROM, MSR_LBR_NHM_TO, MSR_LBR_INFO_0,
+					    false };
+static const struct layout arch_layout = { MSR_ARCH_LBR_FROM_0, MSR_ARCH_LBR_TO_0,
+					   MSR_ARCH_LBR_INFO_0, true };
+
+static __always_inline u32 newest(const struct layout *layout)
 {
-	pmu_msr_write(MSR_LBR_NHM_FROM + newest(), 0);
+	return layout->architectural ? 0 : pmu_msr_read(MSR_LBR_TOS) % STACK_DEPTH;
 }
 
-/* Other bits of DEBUGCTL belong to the kernel, and may change during a recording. */
-static u64 swap_debug_control(u64 ours)
+static __always_inline u32 older(const struct layout *layout, u32 index)
 {
-	u64 old = pmu_msr_read(MSR_IA32_DEBUGCTLMSR);
-
-	pmu_msr_write(MSR_IA32_DEBUGCTLMSR, (old & ~DEBUGCTL_OURS) | ours);
-	return old & DEBUGCTL_OURS;
+	return layout->architectural ? index + 1 : (index - 1) % STACK_DEPTH;
 }
 
-static void lbr_arm(struct pmu_cpu *cpu)
-{
-	const struct pmu_setup *setup = cpu->setup;
-	u64 select = (BRANCH_KIND_ALL & ~setup->branch_kinds) << SELECT_KIND_SHIFT;
-
-	if (!(setup->branch_levels & PMUSAMP_LEVEL_KERNEL))
-		select |= SELECT_NO_KERNEL;
-	if (!(setup->branch_levels & PMUSAMP_LEVEL_USER))
-		select |= SELECT_NO_USER;
-
-	cpu->saved.branch_select = pmu_msr_swap(MSR_LBR_SELECT, select);
-	cpu->saved.debug_control = swap_debug_control(DEBUGCTL_OURS);
-}
-
-static void lbr_disarm(struct pmu_cpu *cpu)
-{
-	swap_debug_control(cpu->saved.debug_control);
-	pmu_msr_write(MSR_LBR_SELECT, cpu->saved.branch_select);
-}
-
-static __always_inline u64 flags_from_info(u64 info)
+static __always_inline u64 flags_from_info(const struct layout *layout, u64 info, u64 wanted)
 {
 	/* By LBR_INFO's top three bits: mispredicted, in a transaction, abort. */
-	static const u8 outcome[8] = {
+	static const u8 outcomes[8] = {
 		BRANCH_PREDICTED,
 		BRANCH_PREDICTED | BRANCH_ABORTED,
 		BRANCH_PREDICTED | BRANCH_IN_TX,
@@ -73,44 +62,207 @@ static __always_inline u64 flags_from_info(u64 info)
 		BRANCH_MISPREDICTED | BRANCH_IN_TX,
 		BRANCH_MISPREDICTED | BRANCH_IN_TX | BRANCH_ABORTED,
 	};
+	/* Higher types are all the far branches. */
+	static const u8 classes[16] = { BRANCH_COND,	 BRANCH_IND_JUMP, BRANCH_JUMP,
+					BRANCH_IND_CALL, BRANCH_CALL,	  BRANCH_RETURN };
+	u64 flags = outcomes[info >> 61];
 
-	return outcome[info >> 61] | (info & LBR_INFO_CYCLES) << BRANCH_CYCLES_SHIFT;
+	if (!layout->architectural || (info & LBR_INFO_CYC_CNT_VALID))
+		flags |= (info & LBR_INFO_CYCLES) << BRANCH_CYCLES_SHIFT;
+	if (layout->architectural && (wanted & BRANCH_TYPE))
+		flags |= (u64)classes[FIELD_GET(LBR_INFO_BR_TYPE, info)] << BRANCH_TYPE_SHIFT;
+	return flags & wanted;
 }
 
-static unsigned int lbr_read(struct branch *branches, bool with_flags)
+static __always_inline unsigned int read_records(const struct layout *layout,
+						 struct branch *branches, u64 flags)
 {
-	unsigned int index = newest();
-	struct branch *branch;
+	struct branch *branch, *end = branches + pmu.branch_depth;
+	u32 index = newest(layout);
 
-	for (branch = branches; branch < branches + DEPTH; branch++) {
-		branch->from = pmu_msr_read(MSR_LBR_NHM_FROM + index);
-		if (!branch->from)
+	for (branch = branches; branch < end; branch++, index = older(layout, index)) {
+		u64 from = pmu_msr_read(layout->from + index);
+
+		if (!from)
 			break;
-		branch->to = pmu_msr_read(MSR_LBR_NHM_TO + index);
-		branch->flags = with_flags ? flags_from_info(pmu_msr_read(MSR_LBR_INFO_0 + index)) :
-					     0;
-		index = (index - 1) % DEPTH;
+		branch->from = from;
+		branch->to = pmu_msr_read(layout->to + index);
+		branch->flags = flags ? flags_from_info(layout, pmu_msr_read(layout->info + index),
+							flags) :
+					0;
 	}
 	return branch - branches;
 }
 
-static const struct pmu_branch_ops lbr_ops = {
-	.arm = lbr_arm,
-	.disarm = lbr_disarm,
-	.read = lbr_read,
-	.cut = lbr_cut,
+/*
+ * No branch comes from address 0, so that marks the cut. Should an interrupt come between two
+ * accesses, the mark still lands on a branch from before this returns.
+ */
+static __always_inline void cut_records(const struct layout *layout)
+{
+	pmu_msr_write(layout->from + newest(layout), 0);
+}
+
+/* A return clears its call's entry, so all beyond the first empty one are empty. */
+static __always_inline void write_records(const struct layout *layout, const struct branch *calls,
+					  unsigned int count)
+{
+	u32 index = newest(layout);
+	unsigned int i;
+
+	for (i = 0; i < count; i++, index = older(layout, index)) {
+		pmu_msr_write(layout->from + index, calls[i].from);
+		pmu_msr_write(layout->to + index, calls[i].to);
+	}
+	for (; i < pmu.branch_depth && pmu_msr_read(layout->from + index); i++) {
+		pmu_msr_write(layout->from + index, 0);
+		index = older(layout, index);
+	}
+}
+
+static void clear_records(const struct layout *layout)
+{
+	unsigned int i;
+
+	for (i = 0; i < pmu.branch_depth; i++)
+		pmu_msr_write(layout->from + i, 0);
+}
+
+#define STACK_DEBUG_BITS (DEBUGCTLMSR_LBR | DEBUGCTLMSR_FREEZE_LBRS_ON_PMI)
+
+static void stack_arm(struct pmu_cpu *cpu)
+{
+	u64 select = pmu_branch_suppressions(cpu->setup);
+
+	if (cpu->setup->call_stack)
+		select |= SELECT_CALL_STACK;
+	cpu->saved.branch_select = pmu_msr_swap(MSR_LBR_SELECT, select);
+	clear_records(&stack_layout);
+	cpu->saved.debug_control = pmu_msr_swap_bits(MSR_IA32_DEBUGCTLMSR, STACK_DEBUG_BITS,
+						     DEBUGCTLMSR_LBR | freeze_bit(cpu));
+}
+
+static void stack_disarm(struct pmu_cpu *cpu)
+{
+	pmu_msr_swap_bits(MSR_IA32_DEBUGCTLMSR, STACK_DEBUG_BITS, cpu->saved.debug_control);
+	pmu_msr_write(MSR_LBR_SELECT, cpu->saved.branch_select);
+}
+
+static unsigned int stack_read(struct branch *branches, u64 flags)
+{
+	return flags ? read_records(&stack_layout, branches, flags) :
+		       read_records(&stack_layout, branches, 0);
+}
+
+static void stack_cut(void)
+{
+	cut_records(&stack_layout);
+}
+
+static void stack_write(const struct branch *calls, unsigned int count)
+{
+	write_records(&stack_layout, calls, count);
+}
+
+static const struct pmu_branch_ops stack_ops = {
+	.arm = stack_arm,
+	.disarm = stack_disarm,
+	.read = stack_read,
+	.cut = stack_cut,
+	.write = stack_write,
 };
+
+static u64 arch_control(const struct pmu_setup *setup)
+{
+	/* In the order of LBR_CTL, whose bits enable. */
+	static const u8 kinds[] = { BRANCH_KIND_COND, BRANCH_KIND_JUMP,	    BRANCH_KIND_IND_JUMP,
+				    BRANCH_KIND_CALL, BRANCH_KIND_IND_CALL, BRANCH_KIND_RETURN,
+				    BRANCH_KIND_FAR };
+	u64 control = ARCH_LBR_CTL_LBREN;
+	unsigned int i;
+
+	if (setup->branch_levels & PMUSAMP_LEVEL_KERNEL)
+		control |= CONTROL_KERNEL;
+	if (setup->branch_levels & PMUSAMP_LEVEL_USER)
+		control |= CONTROL_USER;
+	if (setup->call_stack)
+		control |= ARCH_LBR_CTL_STACK;
+	for (i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (setup->branch_kinds & kinds[i])
+			control |= BIT_ULL(ARCH_LBR_CTL_FILTER_OFFSET + i);
+	return control;
+}
+
+static void arch_arm(struct pmu_cpu *cpu)
+{
+	cpu->saved.debug_control = pmu_msr_swap_bits(
+		MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_FREEZE_LBRS_ON_PMI, freeze_bit(cpu));
+	/* Setting the depth clears the records. perf sets the greatest too, whenever it starts. */
+	pmu_msr_write(MSR_ARCH_LBR_DEPTH, pmu.branch_depth);
+	cpu->saved.branch_enable = pmu_msr_swap(MSR_ARCH_LBR_CTL, arch_control(cpu->setup));
+}
+
+static void arch_disarm(struct pmu_cpu *cpu)
+{
+	pmu_msr_write(MSR_ARCH_LBR_CTL, cpu->saved.branch_enable);
+	pmu_msr_swap_bits(MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_FREEZE_LBRS_ON_PMI,
+			  cpu->saved.debug_control);
+}
+
+static unsigned int arch_read(struct branch *branches, u64 flags)
+{
+	return flags ? read_records(&arch_layout, branches, flags) :
+		       read_records(&arch_layout, branches, 0);
+}
+
+static void arch_cut(void)
+{
+	cut_records(&arch_layout);
+}
+
+static void arch_write(const struct branch *calls, unsigned int count)
+{
+	write_records(&arch_layout, calls, count);
+}
+
+static const struct pmu_branch_ops arch_ops = {
+	.arm = arch_arm,
+	.disarm = arch_disarm,
+	.read = arch_read,
+	.cut = arch_cut,
+	.write = arch_write,
+};
+
+static void __init probe_architectural(void)
+{
+	unsigned int depths, filters, info, unused;
+	u64 control;
+
+	cpuid_count(CPUID_ARCH_LBR, 0, &depths, &filters, &info, &unused);
+	if ((filters & ARCH_HAS_FILTERS) != ARCH_HAS_FILTERS ||
+	    (info & ARCH_HAS_INFO) != ARCH_HAS_INFO || !pmu_msr_probe(MSR_ARCH_LBR_CTL, &control))
+		return;
+
+	/* Bit n offers 8(n + 1) entries. */
+	pmu.branch_depth = 8 * fls(depths & GENMASK(PMU_MAX_BRANCHES / 8 - 1, 0));
+	if (pmu.branch_depth)
+		pmu.branch = &arch_ops;
+}
 
 void __init intel_lbr_probe(void)
 {
-	u64 unused;
+	u64 format = FIELD_GET(CAPABILITY_FORMAT, intel.capabilities), top;
 
 	/* Before version 4, and so under KVM, an interrupt freezes the records in another way. */
-	if (intel.core != INTEL_CORE_SKYLAKE || intel.version < 4 ||
-	    FIELD_GET(CAPABILITY_FORMAT, intel.capabilities) != FORMAT_INFO ||
-	    !pmu_msr_probe(MSR_LBR_TOS, &unused))
+	if (intel.version < 4)
 		return;
 
-	pmu.branch = &lbr_ops;
-	pmu.branch_depth = DEPTH;
+	if (boot_cpu_has(X86_FEATURE_ARCH_LBR)) {
+		probe_architectural();
+	} else if (intel.core->has_lbr_stack &&
+		   (format == FORMAT_INFO || format == FORMAT_INFO_NO_TSX) &&
+		   pmu_msr_probe(MSR_LBR_TOS, &top)) {
+		pmu.branch = &stack_ops;
+		pmu.branch_depth = STACK_DEPTH;
+	}
 }

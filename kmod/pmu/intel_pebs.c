@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Precise events: PEBS, format 3.
+ * Precise events: PEBS, in Skylake's fixed format and in the adaptive one that followed.
  *
  * The CPU writes its records through the current page tables, and under page-table isolation
  * user mode's lack all ordinary kernel memory. They do have each CPU's debug store page, which
@@ -13,9 +13,9 @@
 #include <asm/intel_ds.h>
 
 #include "intel.h"
-#include "msr.h"
 
-#define CAPABILITY_FORMAT GENMASK_ULL(11, 8)
+#define CAPABILITY_FORMAT   GENMASK_ULL(11, 8)
+#define CAPABILITY_ADAPTIVE BIT_ULL(14)
 
 #define TUNING_CYCLES GENMASK_ULL(31, 0)
 #define TUNING_FLAGS  GENMASK_ULL(39, 32) /* in the order of PERF_TXN_* */
@@ -24,10 +24,10 @@
 #define ABORT_EXPLICIT BIT_ULL(0)
 #define ABORT_CODE     GENMASK_ULL(31, 24)
 
-struct pebs_record {
+struct skylake_record {
 	u64 flags, next_ip;
 	u64 ax, bx, cx, dx, si, di, bp, sp;
-	u64 r8, r9, r10, r11, r12, r13, r14, r15;
+	u64 r8_to_r15[8];
 	u64 counters;
 	u64 address, source, latency;
 	u64 ip;
@@ -35,38 +35,73 @@ struct pebs_record {
 	u64 tsc;
 };
 
+/* With both optional groups that we use. A record may end before either. */
+struct adaptive_record {
+	u64 format, ip, counters, tsc;
+	u64 address, source, latency, tsx_tuning;
+	u64 flags, next_ip;
+	u64 ax, cx, dx, bx, sp, bp, si, di;
+	u64 r8_to_r15[8];
+};
+
 #define BUFFER_OFFSET 512
-#define CAPACITY      ((PAGE_SIZE - BUFFER_OFFSET) / sizeof(struct pebs_record))
-/* The rest is for what the CPU records before the interrupt arrives. */
-#define BATCH (CAPACITY - 4)
+#define BUFFER_SIZE   (PAGE_SIZE - BUFFER_OFFSET)
+/* Room for what the CPU records between the end of a batch and its interrupt. */
+#define SPARE_RECORDS 4
 
 static_assert(offsetofend(struct debug_store, pebs_event_reset) <= BUFFER_OFFSET);
 
-static struct pebs_record *buffer(const struct pmu_cpu *cpu)
+static unsigned int first_fixed_reset __ro_after_init;
+
+static void *record_at(const struct pmu_cpu *cpu, unsigned int index)
 {
-	return (void *)cpu->debug_store + BUFFER_OFFSET;
+	return (void *)cpu->debug_store + BUFFER_OFFSET + index * cpu->precise_record_size;
+}
+
+/* An abort's code is in AX, so the fields need the registers too. */
+static bool has_optional_groups(const struct pmu_cpu *cpu)
+{
+	return cpu->setup->precise_fields || cpu->setup->precise_regs;
+}
+
+static void choose_groups(struct pmu_cpu *cpu)
+{
+	bool whole = has_optional_groups(cpu);
+
+	cpu->precise_record_size = whole ? sizeof(struct adaptive_record) :
+					   offsetof(struct adaptive_record, address);
+	cpu->saved.precise_groups =
+		pmu_msr_swap(MSR_PEBS_DATA_CFG, whole ? PEBS_DATACFG_MEMINFO | PEBS_DATACFG_GP : 0);
 }
 
 static void pebs_arm(struct pmu_cpu *cpu)
 {
 	struct debug_store *store = &get_cpu_entry_area(smp_processor_id())->cpu_debug_store;
-	unsigned int threshold = cpu->setup->precise_batches ? BATCH : 1;
+	unsigned int capacity, batch;
 
 	cpu->saved.precise_enable = pmu_msr_swap(MSR_IA32_PEBS_ENABLE, 0);
 	cpu->saved.debug_store = pmu_msr_read(MSR_IA32_DS_AREA);
 	cpu->debug_store = store;
+	if (intel.adaptive_pebs)
+		choose_groups(cpu);
+	else
+		cpu->precise_record_size = sizeof(struct skylake_record);
 
+	capacity = BUFFER_SIZE / cpu->precise_record_size;
+	batch = cpu->setup->precise_batches ? capacity - SPARE_RECORDS : 1;
 	memset(store, 0, sizeof(*store));
-	store->pebs_buffer_base = (unsigned long)buffer(cpu);
+	store->pebs_buffer_base = (unsigned long)record_at(cpu, 0);
 	store->pebs_index = store->pebs_buffer_base;
-	store->pebs_interrupt_threshold = (unsigned long)(buffer(cpu) + threshold);
-	store->pebs_absolute_maximum = (unsigned long)(buffer(cpu) + CAPACITY);
+	store->pebs_interrupt_threshold = (unsigned long)record_at(cpu, batch);
+	store->pebs_absolute_maximum = (unsigned long)record_at(cpu, capacity);
 }
 
 static void pebs_disarm(struct pmu_cpu *cpu)
 {
-	pmu_msr_write(MSR_IA32_PEBS_ENABLE, cpu->saved.precise_enable);
+	if (intel.adaptive_pebs)
+		pmu_msr_write(MSR_PEBS_DATA_CFG, cpu->saved.precise_groups);
 	pmu_msr_write(MSR_IA32_DS_AREA, cpu->saved.debug_store);
+	pmu_msr_write(MSR_IA32_PEBS_ENABLE, cpu->saved.precise_enable);
 	/* User mode's page tables map this page: leave no registers in it. */
 	memset(cpu->debug_store, 0, sizeof(*cpu->debug_store));
 }
@@ -81,19 +116,23 @@ static void pebs_permit(struct pmu_cpu *cpu, bool permitted)
 
 static void pebs_set_period(struct pmu_cpu *cpu, const struct pmu_counter *counter, u64 period)
 {
-	cpu->debug_store->pebs_event_reset[counter->slot] = -period & pmu.value_mask;
+	unsigned int index = counter->slot;
+
+	if (index >= PMU_FIRST_FIXED)
+		index += first_fixed_reset - PMU_FIRST_FIXED;
+	cpu->debug_store->pebs_event_reset[index] = -period & pmu.value_mask;
 }
 
 static unsigned int pebs_count(const struct pmu_cpu *cpu)
 {
-	u64 bytes = READ_ONCE(cpu->debug_store->pebs_index) - (unsigned long)buffer(cpu);
+	u64 bytes = READ_ONCE(cpu->debug_store->pebs_index) - (unsigned long)record_at(cpu, 0);
 
-	return min_t(u64, bytes / sizeof(struct pebs_record), CAPACITY);
+	return min_t(u64, bytes, BUFFER_SIZE) / cpu->precise_record_size;
 }
 
 static void pebs_discard(struct pmu_cpu *cpu)
 {
-	WRITE_ONCE(cpu->debug_store->pebs_index, (unsigned long)buffer(cpu));
+	WRITE_ONCE(cpu->debug_store->pebs_index, (unsigned long)record_at(cpu, 0));
 }
 
 static u64 transaction_word(u64 tuning, u64 ax)
@@ -105,40 +144,59 @@ static u64 transaction_word(u64 tuning, u64 ax)
 	return word;
 }
 
-static void copy_regs(struct pt_regs *regs, const struct pebs_record *pebs)
+/* Both formats have these fields, in different places. */
+#define COPY_RECORD(cpu, record, pebs)                                        \
+	do {                                                                  \
+		typeof(pebs) in = (pebs);                                     \
+		struct pmu_precise_record *out = (record);                    \
+		const struct pmu_setup *setup = (cpu)->setup;                 \
+                                                                              \
+		out->slots = in->counters;                                    \
+		out->tsc = in->tsc;                                           \
+		out->regs.ip = in->ip;                                        \
+		if (setup->precise_fields)                                    \
+			set_fields(out, in->address, in->tsx_tuning, in->ax); \
+		if (setup->precise_regs) {                                    \
+			out->regs.flags = in->flags;                          \
+			out->regs.ax = in->ax;                                \
+			out->regs.bx = in->bx;                                \
+			out->regs.cx = in->cx;                                \
+			out->regs.dx = in->dx;                                \
+			out->regs.si = in->si;                                \
+			out->regs.di = in->di;                                \
+			out->regs.bp = in->bp;                                \
+			out->regs.sp = in->sp;                                \
+			set_numbered_regs(&out->regs, in->r8_to_r15);         \
+		}                                                             \
+	} while (0)
+
+static __always_inline void set_fields(struct pmu_precise_record *record, u64 address, u64 tuning,
+				       u64 ax)
 {
-	regs->flags = pebs->flags;
-	regs->ax = pebs->ax;
-	regs->bx = pebs->bx;
-	regs->cx = pebs->cx;
-	regs->dx = pebs->dx;
-	regs->si = pebs->si;
-	regs->di = pebs->di;
-	regs->bp = pebs->bp;
-	regs->sp = pebs->sp;
-	regs->r8 = pebs->r8;
-	regs->r9 = pebs->r9;
-	regs->r10 = pebs->r10;
-	regs->r11 = pebs->r11;
-	regs->r12 = pebs->r12;
-	regs->r13 = pebs->r13;
-	regs->r14 = pebs->r14;
-	regs->r15 = pebs->r15;
+	record->address = address;
+	record->weight = FIELD_GET(TUNING_CYCLES, tuning);
+	record->transaction = transaction_word(tuning, ax);
+}
+
+static __always_inline void set_numbered_regs(struct pt_regs *regs, const u64 *values)
+{
+	regs->r8 = values[0];
+	regs->r9 = values[1];
+	regs->r10 = values[2];
+	regs->r11 = values[3];
+	regs->r12 = values[4];
+	regs->r13 = values[5];
+	regs->r14 = values[6];
+	regs->r15 = values[7];
 }
 
 static void pebs_read(const struct pmu_cpu *cpu, unsigned int index,
 		      struct pmu_precise_record *record)
 {
-	const struct pebs_record *pebs = buffer(cpu) + index;
-
-	record->slots = pebs->counters;
-	record->tsc = pebs->tsc;
-	record->address = pebs->address;
-	record->weight = FIELD_GET(TUNING_CYCLES, pebs->tsx_tuning);
-	record->transaction = transaction_word(pebs->tsx_tuning, pebs->ax);
-	record->regs.ip = pebs->ip;
-	if (cpu->setup->precise_regs)
-		copy_regs(&record->regs, pebs);
+	if (intel.adaptive_pebs)
+		COPY_RECORD(cpu, record, (const struct adaptive_record *)record_at(cpu, index));
+	else
+		COPY_RECORD(cpu, record, (const struct skylake_record *)record_at(cpu, index));
 }
 
 static const struct pmu_precise_ops pebs_ops = {
@@ -153,8 +211,15 @@ static const struct pmu_precise_ops pebs_ops = {
 
 void __init intel_pebs_probe(void)
 {
-	if (intel.core == INTEL_CORE_SKYLAKE && boot_cpu_has(X86_FEATURE_PEBS) &&
-	    boot_cpu_has(X86_FEATURE_DTES64) &&
-	    FIELD_GET(CAPABILITY_FORMAT, intel.capabilities) == 3)
+	u64 format = FIELD_GET(CAPABILITY_FORMAT, intel.capabilities);
+
+	if (!boot_cpu_has(X86_FEATURE_PEBS) || !boot_cpu_has(X86_FEATURE_DTES64))
+		return;
+
+	/* KVM offers format 4 without the adaptive groups, which we refuse. */
+	intel.adaptive_pebs = (format == 4 || format == 5) &&
+			      (intel.capabilities & CAPABILITY_ADAPTIVE);
+	first_fixed_reset = format == 4 ? MAX_PEBS_EVENTS_FMT4 : MAX_PEBS_EVENTS;
+	if (intel.adaptive_pebs || (format == 3 && intel.core->has_lbr_stack))
 		pmu.precise = &pebs_ops;
 }

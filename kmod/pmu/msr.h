@@ -28,6 +28,15 @@ static inline u64 pmu_msr_swap(u32 msr, u64 value)
 	return old;
 }
 
+/* For a register that is shared with the kernel. Returns what those bits held. */
+static inline u64 pmu_msr_swap_bits(u32 msr, u64 mask, u64 bits)
+{
+	u64 old = pmu_msr_read(msr);
+
+	pmu_msr_write(msr, (old & ~mask) | bits);
+	return old & mask;
+}
+
 /* Reads 0 from a register that does not exist. */
 static inline bool pmu_msr_probe(u32 msr, u64 *value)
 {

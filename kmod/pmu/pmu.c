@@ -5,9 +5,10 @@
 #include <asm/cpufeature.h>
 #include <asm/nmi.h>
 
-#include "intel.h"
-#include "msr.h"
-#include "pmu.h"
+#include "backend.h"
+
+#define CPUID_CORE_TYPE 0x1a
+#define CORE_TYPE_ATOM	0x20
 
 struct pmu_hardware pmu __ro_after_init;
 
@@ -17,22 +18,33 @@ void __init pmu_probe(void)
 		pmu.missing = "the local APIC, which delivers counter overflows, is disabled";
 	else if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
 		pmu.missing = intel_probe();
+	else if (boot_cpu_data.x86_vendor == X86_VENDOR_AMD)
+		pmu.missing = amd_probe();
 	else
-		pmu.missing = "only Intel's performance counters are supported";
+		pmu.missing = "only Intel's and AMD's performance counters are supported";
 
 	if (!pmu.missing)
 		pmu.features |= PMUSAMP_F_COUNTERS;
 	if (pmu.branch)
 		pmu.features |= PMUSAMP_F_BRANCHES;
+	if (pmu.branch && pmu.branch->write)
+		pmu.features |= PMUSAMP_F_CALL_STACK;
 	if (pmu.precise)
 		pmu.features |= PMUSAMP_F_PRECISE;
+}
+
+u8 pmu_this_core(void)
+{
+	if ((pmu.features & PMUSAMP_F_HYBRID) && cpuid_eax(CPUID_CORE_TYPE) >> 24 == CORE_TYPE_ATOM)
+		return PMUSAMP_CORE_EFFICIENCY;
+	return PMUSAMP_CORE_PERFORMANCE;
 }
 
 static void release_counters(unsigned int count)
 {
 	while (count--) {
-		release_perfctr_nmi(pmu.value_msr + count);
-		release_evntsel_nmi(pmu.selector_msr + count);
+		release_perfctr_nmi(pmu.value_msr + count * pmu.msr_stride);
+		release_evntsel_nmi(pmu_selector_msr(count));
 	}
 }
 
@@ -42,15 +54,15 @@ int pmu_claim(void)
 	unsigned int i;
 
 	for (i = 0; i < pmu.nr_general; i++) {
-		if (!reserve_evntsel_nmi(pmu.selector_msr + i))
+		if (!reserve_evntsel_nmi(pmu_selector_msr(i)))
 			goto err_selector;
-		if (!reserve_perfctr_nmi(pmu.value_msr + i))
+		if (!reserve_perfctr_nmi(pmu.value_msr + i * pmu.msr_stride))
 			goto err_counter;
 	}
 	return 0;
 
 err_counter:
-	release_evntsel_nmi(pmu.selector_msr + i);
+	release_evntsel_nmi(pmu_selector_msr(i));
 err_selector:
 	release_counters(i);
 	return -EBUSY;
@@ -96,7 +108,7 @@ int pmu_arm(struct pmu_cpu *cpu, unsigned int *culprit, struct refusal *refusal)
 	int err;
 
 	for (i = 0; i < cpu->nr_counters; i++) {
-		err = pmu.ops.encode(cpu->counters[i], refusal);
+		err = pmu.ops.encode(cpu, cpu->counters[i], refusal);
 		if (err) {
 			*culprit = i;
 			return err;
@@ -132,12 +144,63 @@ void pmu_disarm(struct pmu_cpu *cpu)
 	apic->write(APIC_LVTPC, cpu->saved.lvtpc);
 }
 
-void pmu_load(const struct pmu_counter *counter, u64 events)
+u64 pmu_poll(struct pmu_cpu *cpu)
 {
-	pmu_msr_write(counter->value_msr, -events & pmu.value_mask);
+	u64 slots = 0;
+	unsigned int i;
+
+	for (i = 0; i < cpu->nr_counters; i++) {
+		struct pmu_counter *counter = cpu->counters[i];
+
+		counter->polled = pmu_read(counter);
+		if (pmu_is_wrapped(counter->polled))
+			slots |= counter->slot_bit;
+	}
+	return slots;
 }
 
-u64 pmu_overshoot(const struct pmu_counter *counter)
+u64 pmu_selector(const struct pmu_cpu *cpu, const struct pmu_event *event, u64 config)
 {
-	return pmu_rdpmc(counter->rdpmc_index) & pmu.value_mask;
+	u64 selector = config | ARCH_PERFMON_EVENTSEL_ENABLE;
+
+	/* A precise counter interrupts through its buffer. */
+	if (!event->precise && !cpu->setup->only_counts)
+		selector |= ARCH_PERFMON_EVENTSEL_INT;
+	if (event->levels & PMUSAMP_LEVEL_USER)
+		selector |= ARCH_PERFMON_EVENTSEL_USR;
+	if (event->levels & PMUSAMP_LEVEL_KERNEL)
+		selector |= ARCH_PERFMON_EVENTSEL_OS;
+	return selector;
+}
+
+u64 pmu_find_foreign_general(void)
+{
+	u64 slots = 0;
+	unsigned int i;
+
+	for (i = 0; i < pmu.nr_general; i++)
+		if (pmu_msr_read(pmu_selector_msr(i)) & ARCH_PERFMON_EVENTSEL_ENABLE)
+			slots |= BIT_ULL(i);
+	return slots;
+}
+
+void pmu_arm_general(struct pmu_counter *counter, u32 first_value_msr, u64 selector)
+{
+	counter->value_msr = first_value_msr + counter->slot * pmu.msr_stride;
+	counter->rdpmc_index = counter->slot;
+	counter->saved_value = pmu_read(counter);
+	counter->saved_selector = pmu_msr_swap(pmu_selector_msr(counter->slot), selector);
+}
+
+void pmu_restore_counters(const struct pmu_cpu *cpu)
+{
+	unsigned int i;
+
+	for (i = 0; i < cpu->nr_counters; i++) {
+		const struct pmu_counter *counter = cpu->counters[i];
+
+		if (counter->slot < PMU_FIRST_FIXED)
+			pmu_msr_write(pmu_selector_msr(counter->slot), counter->saved_selector);
+		pmu_msr_write(counter->value_msr, counter->saved_value);
+	}
 }

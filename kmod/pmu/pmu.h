@@ -9,9 +9,11 @@
 #include <uapi/pmusamp.h>
 
 #include "branch_class.h"
+#include "msr.h"
 #include "refusal.h"
 
 #define PMU_MAX_COUNTERS 12
+#define PMU_MAX_BRANCHES 32
 
 /* A counter's slot is its bit in these masks: general counters from 0, fixed ones from 32. */
 #define PMU_FIRST_FIXED 32
@@ -21,7 +23,9 @@
 /* What one counter counts. */
 struct pmu_event {
 	u64 config;
+	u64 efficiency_config; /* the same, except on a hybrid CPU */
 	u32 type;
+	u8 cores;
 	u8 levels;
 	u8 precise;
 };
@@ -34,6 +38,7 @@ struct pmu_counter {
 	u32 slot;
 	u32 value_msr;
 	u32 rdpmc_index;
+	u64 polled; /* the value that pause() saw, where it has to read them */
 	u64 saved_selector, saved_value;
 };
 
@@ -41,12 +46,16 @@ struct pmu_counter {
 struct pmu_setup {
 	u32 branch_kinds; /* BRANCH_KIND_*; 0 for no branch records */
 	u8 branch_levels;
+	bool call_stack;
+	bool only_counts;     /* no interrupts */
+	bool precise_fields;  /* address, weight or transaction */
 	bool precise_batches; /* one interrupt for many precise records */
 	bool precise_regs;
 };
 
 struct pmu_cpu {
 	const struct pmu_setup *setup;
+	u8 core; /* PMUSAMP_CORE_* */
 	unsigned int nr_counters;
 	struct pmu_counter *counters[PMU_MAX_COUNTERS];
 	u64 slots; /* all of ours */
@@ -55,11 +64,13 @@ struct pmu_cpu {
 	u64 watched_status; /* the status bits that ask for work */
 	u64 ack;	    /* the status bits that pause() saw and resume() must clear */
 	bool counts_kernel;
+	bool unmasks_early;
 	struct debug_store *debug_store;
+	u32 precise_record_size;
 	struct {
 		u64 global_control, fixed_control;
-		u64 debug_control, branch_select;
-		u64 debug_store, precise_enable;
+		u64 debug_control, branch_select, branch_enable;
+		u64 debug_store, precise_enable, precise_groups;
 		u32 lvtpc;
 	} saved;
 };
@@ -75,10 +86,12 @@ struct pmu_precise_record {
 struct pmu_branch_ops {
 	void (*arm)(struct pmu_cpu *cpu);
 	void (*disarm)(struct pmu_cpu *cpu);
-	/* Newest first, back to the last cut. Only while paused. */
-	unsigned int (*read)(struct branch *branches, bool with_flags);
+	/* Newest first, back to the last cut, with only these flags. Not while they can change. */
+	unsigned int (*read)(struct branch *branches, u64 flags);
 	/* Hides every branch so far. Interrupts may be on. */
 	void (*cut)(void);
+	/* In call-stack mode: makes these all the calls that there are. */
+	void (*write)(const struct branch *calls, unsigned int count);
 };
 
 struct pmu_precise_ops {
@@ -97,14 +110,18 @@ struct pmu_precise_ops {
 
 struct pmu_ops {
 	/* Sets selector and allowed_slots from the counter's event. */
-	int (*encode)(struct pmu_counter *counter, struct refusal *refusal);
+	int (*encode)(const struct pmu_cpu *cpu, struct pmu_counter *counter,
+		      struct refusal *refusal);
 	u64 (*find_foreign_slots)(void);
 	/* Saves the registers and programs the counters, stopped; and the reverse. */
 	void (*arm)(struct pmu_cpu *cpu);
 	void (*disarm)(struct pmu_cpu *cpu);
 	/* Makes exactly these slots count. */
 	void (*run)(struct pmu_cpu *cpu, u64 slots);
-	/* Stops all counters. Returns the slots that have overflowed, and PMU_PRECISE_PENDING. */
+	/*
+	 * Stops all counters, if one write can. Returns the slots that have overflowed, and
+	 * PMU_PRECISE_PENDING.
+	 */
 	u64 (*pause)(struct pmu_cpu *cpu);
 	/*
 	 * Acknowledges what pause() returned, and runs @slots. Returns true if there has been
@@ -122,13 +139,20 @@ struct pmu_hardware {
 	u32 features;
 	u32 nr_general, nr_fixed, branch_depth;
 	u32 selector_msr, value_msr; /* of the first general counter, as the kernel reserves them */
+	u32 msr_stride;
 	u64 value_mask;
 	u64 max_period;
+	bool polls_counters; /* there is no status register: pause() reads each counter */
+	bool late_nmis;	     /* an overflow's NMI may come after another NMI has served it */
+	bool fuses_branches; /* a branch may be recorded at the instruction before it */
 };
 
 extern struct pmu_hardware pmu;
 
 void pmu_probe(void);
+
+/* The type of the core that this runs on. */
+u8 pmu_this_core(void);
 
 /* Process context. Keeps perf off the PMU, or fails with -EBUSY. */
 int pmu_claim(void);
@@ -138,14 +162,30 @@ void pmu_release(void);
 int pmu_arm(struct pmu_cpu *cpu, unsigned int *culprit, struct refusal *refusal);
 void pmu_disarm(struct pmu_cpu *cpu);
 
-/* Makes a stopped counter overflow after @events. */
-void pmu_load(const struct pmu_counter *counter, u64 events);
-/* Events since a counter overflowed; more than any period if it has not. */
-u64 pmu_overshoot(const struct pmu_counter *counter);
-
-static inline bool pmu_has_wrapped(const struct pmu_counter *counter)
+/* Makes a counter overflow after @events. */
+static __always_inline void pmu_load(const struct pmu_counter *counter, u64 events)
 {
-	return pmu_overshoot(counter) <= pmu.value_mask / 2;
+	pmu_msr_write(counter->value_msr, -events & pmu.value_mask);
 }
+
+static __always_inline u64 pmu_read(const struct pmu_counter *counter)
+{
+	return pmu_rdpmc(counter->rdpmc_index) & pmu.value_mask;
+}
+
+/* After pause(): the events since the counter overflowed. */
+static __always_inline u64 pmu_overshoot(const struct pmu_counter *counter)
+{
+	return pmu.polls_counters ? counter->polled : pmu_read(counter);
+}
+
+/* A counter runs up from a negative value. */
+static __always_inline bool pmu_is_wrapped(u64 value)
+{
+	return value <= pmu.value_mask / 2;
+}
+
+/* The slots whose counters show an overflow, whatever a status register may say. */
+u64 pmu_poll(struct pmu_cpu *cpu);
 
 #endif

@@ -44,9 +44,9 @@ static void warn_of_retpolines(const struct request *request, const struct machi
 	bool user_only = branches & PERF_SAMPLE_BRANCH_USER &&
 			 !(branches & PERF_SAMPLE_BRANCH_KERNEL);
 
-	if (machine->features & PMUSAMP_F_RETPOLINE && samples_kernel(request) && !user_only &&
+	if (machine->features & PMUSAMP_F_THUNKS && samples_kernel(request) && !user_only &&
 	    branches & (PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_IND_JUMP))
-		notice("this kernel uses retpolines in place of indirect branches, so ind_call and ind_jmp find none in it. Use -j any, or boot a test machine with spectre_v2=off.");
+		notice("this kernel uses retpolines. Its indirect branches are found among its calls and returns, so each stack holds fewer of them.");
 }
 
 static int start_module(struct recording *recording, struct error *error)
