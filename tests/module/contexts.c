@@ -102,6 +102,16 @@ void test_softirq_round(void)
 	interrupt_with_softirq(false);
 }
 
+/* Raised by a task, the softirq is left to ksoftirqd. */
+void test_ksoftirqd_round(void)
+{
+	WRITE_ONCE(nest_hardirq, false);
+	WRITE_ONCE(softirq_done, false);
+	tasklet_schedule(&softirq_tasklet);
+	while (!READ_ONCE(softirq_done))
+		schedule_timeout_uninterruptible(1);
+}
+
 void test_task_round(void)
 {
 	call_burst(&task_mix);

@@ -15,6 +15,7 @@ static __always_inline void spin(unsigned long turns)
 void test_task_round(void);
 void test_bh_disabled_round(void);
 void test_softirq_round(void);
+void test_ksoftirqd_round(void);
 void test_hardirq_round(void);
 void test_nested_round(void);
 void test_depth_round(void);

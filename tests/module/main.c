@@ -21,6 +21,7 @@ static struct job jobs[] = {
 	{ "task", test_task_round },
 	{ "bh_disabled", test_bh_disabled_round },
 	{ "softirq", test_softirq_round },
+	{ "ksoftirqd", test_ksoftirqd_round },
 	{ "hardirq", test_hardirq_round },
 	{ "nested", test_nested_round },
 	{ "depth", test_depth_round },

@@ -80,6 +80,14 @@ seen() {
 	assert_none '/net_rx_action/' task
 }
 
+@test "ksoftirqd is in softirq while it serves one, and otherwise a task" {
+	needs pmu
+	guest pmurec -a -c 10007 -e cycles:t,cycles:s kwork ksoftirqd 200
+	samples | symbolize | where '$1 ~ /^ksoftirqd/' >named
+	assert_equal "$(where '$7 ~ /^softirq_target/' <named | column 6 | distinct)" cycles:s
+	assert_that "$(count '$6 == "cycles:t"' <named) > 0"
+}
+
 @test "an idle CPU is in softirq or hardirq while it serves one" {
 	needs pmu
 	guest pmurec -a -c 2003 -e cycles:t,cycles:s,cycles:i sleep 1

@@ -100,6 +100,25 @@ on_terminal() {
 	assert_readable 50
 }
 
+# The supervisor goes first, or it would do its job.
+kill_both() {
+	in_background pmurec -q -a
+	wait_until larger_than perf.data 0
+	pkill -KILL -x pmusamp-guard
+	kill -KILL $!
+	wait $! || true
+	sysctl -n kernel.nmi_watchdog
+}
+
+@test "if the supervisor is killed too, the next recording brings the watchdog back" {
+	needs pmu
+	guest wait_until watchdog_counts
+	run -0 --separate-stderr guest kill_both
+	assert_output 0
+	guest pmurec true
+	guest watchdog_counts
+}
+
 @test "the NMI watchdog is paused, with a notice, and counts again afterwards" {
 	needs pmu
 	guest wait_until watchdog_counts
@@ -114,7 +133,7 @@ on_terminal() {
 	run -0 --separate-stderr guest registers_around \
 		-c 100003 -j any_call -e cycles,instructions,ref-cycles,branches,branch-misses
 	assert_output 0
-	refute cmp -s before during
+	assert_that "$(count '$2 == "EVTSEL" && $4 != "0"' <during) > 0"
 	diff before after
 }
 

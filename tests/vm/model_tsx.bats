@@ -18,14 +18,6 @@ counted() {
 	awk -F , -v event="$1" '$3 == event { print $1 }' counts
 }
 
-# aborts: a line for each sample, "0xIP WEIGHT TRANSACTION", the last in hexadecimal.
-aborts() {
-	decode reference.data -D | awk '
-		/PERF_RECORD_SAMPLE/ { sub(/ period.*/, ""); ip = $NF }
-		/^\.\.\. weight:/ { weight = $3 + 0 }
-		/^\.\.\. transaction:/ { print ip, weight, $3 }'
-}
-
 # address_of SYMBOL [WORKLOAD]
 address_of() {
 	nm "$root/build/bin/${2:-tsx}" | where "\$3 == \"$1\"" | column 1 | sed 's/^0*/0x/'
@@ -69,7 +61,7 @@ all_aborts() {
 @test "perf record gives each abort's flags, code, weight and instruction" {
 	needs tsx pebs
 	guest perf_record -a -c 1 -e cpu/tx-abort/pp --transaction -W tsx $rounds >answers
-	aborts >aborts.txt
+	aborts reference.data >aborts.txt
 
 	# Linux starts each CPU's counter two events short of overflow, so one abort is missed.
 	local missed=$(($(all_aborts) - $(count <aborts.txt)))

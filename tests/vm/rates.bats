@@ -93,7 +93,7 @@ rate() {
 
 # abort_counts FILE: an interrupt's abort is not synchronous, and the workload tries again.
 abort_counts() {
-	aborts "$1" | where '$4 ~ /6$/' | column 1 | sort | uniq -c | xargs
+	named_aborts "$1" | where '$4 ~ /6$/' | column 1 | sort | uniq -c | xargs
 }
 
 @test "every abort and commit of a known number is sampled, as by perf" {

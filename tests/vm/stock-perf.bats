@@ -21,8 +21,8 @@ quietly() {
 		'cycles:s cycles:t'
 	assert grep -qE ' mix +\[\.\] target_50' table
 	assert grep -qE ' \[kernel\.(kallsyms|vmlinux)\] +\[k\] _*udp' table
-	assert grep -qE ' \[pmusamp_test\] +\[k\] task_target_75' table
-	assert grep -qE ' \[pmusamp_test\] +\[k\] softirq_target_75' table
+	assert grep -qF '[k] task_target_75' table
+	assert grep -qF '[k] softirq_target_75' table
 	assert grep -q ' net_rx_action+0x' listing
 	assert grep -q ' call_targets+0x' listing
 }
@@ -36,6 +36,23 @@ quietly() {
 	assert grep -qE 'R15:.* call_targets\+0x[0-9a-f]+/target_30\+0x0/' listing
 }
 
+# Beside /proc/kcore, perf would name a module's symbols without any record of ours.
+script_without_kcore() {
+	cp /proc/kallsyms /tmp/kallsyms
+	perf script --kallsyms /tmp/kallsyms -F ip,sym,dso
+}
+
+assert_module_resolves() {
+	quietly script_without_kcore >listing
+	assert_that "$(count '/task_target_75 .*pmusamp_test/' <listing) >= 20"
+}
+
+@test "a module's samples are attributed to it" {
+	needs pmu
+	guest pmurec -e cycles:k -c 100003 kwork task 500
+	assert_module_resolves
+}
+
 load_during_recording() {
 	rmmod pmusamp_test
 	pmurec -e cycles:k -c 100003 sh -c 'insmod "$PMUSAMP_TEST_KO"; kwork task 500'
@@ -44,6 +61,5 @@ load_during_recording() {
 @test "a module loaded during the recording resolves" {
 	needs pmu
 	guest load_during_recording
-	quietly perf script -F ip,sym,dso >listing
-	assert_that "$(count '/task_target_75 .*pmusamp_test/' <listing) >= 20"
+	assert_module_resolves
 }

@@ -35,6 +35,14 @@ chains() {
 		/^ \.\.\. thread:/ { print substr(line, 2); line = "" }'
 }
 
+# aborts [FILE]: a line for each sample, "0xIP WEIGHT TRANSACTION", the last in hexadecimal.
+aborts() {
+	decode "${1:-perf.data}" -D | awk '
+		/PERF_RECORD_SAMPLE/ { sub(/ period.*/, ""); ip = $NF }
+		/^\.\.\. weight:/ { weight = $3 + 0 }
+		/^\.\.\. transaction:/ { print ip, weight, $3 }'
+}
+
 # records TYPE [FILE]: perf's description of each record of a type, such as LOST.
 records() {
 	decode "${2:-perf.data}" -D | awk -v type="PERF_RECORD_$1([:( ]|\$)" '$0 ~ type'

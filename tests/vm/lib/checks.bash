@@ -107,11 +107,7 @@ assert_refused() {
 	assert [ ! -e ran ]
 }
 
-# aborts [FILE]: a line for each sample of `tsx`, "SYMBOL 0xIP WEIGHT TRANSACTION".
-aborts() {
-	decode "${1:-perf.data}" -D | awk '
-		/PERF_RECORD_SAMPLE/ { sub(/ period.*/, ""); ip = $NF }
-		/^\.\.\. weight:/ { weight = $3 + 0 }
-		/^\.\.\. transaction:/ { print ip, weight, $3 }' >.aborts
-	paste -d ' ' <(column 1 <.aborts | symbolize tsx) .aborts
+# named_aborts [FILE]: the aborts of `tsx`, each after the name of its IP.
+named_aborts() {
+	paste -d ' ' <(aborts "$@" | column 1 | symbolize tsx) <(aborts "$@")
 }

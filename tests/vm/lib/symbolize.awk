@@ -3,9 +3,14 @@
 # Addresses stay strings of equal length, since awk's numbers have too few bits.
 
 !naming {
-	start[++symbols] = "0x" $1
+	start[++symbols] = padded($1)
 	name[symbols] = $3
 	next
+}
+
+function padded(digits)
+{
+	return "0x" substr("0000000000000000", length(digits) + 1) digits
 }
 
 function half_of(address)
@@ -15,7 +20,7 @@ function half_of(address)
 
 function name_of(word,    address, low, high, middle)
 {
-	address = "0x" substr("0000000000000000", length(word) - 1) substr(word, 3)
+	address = padded(substr(word, 3))
 	low = 0
 	high = symbols
 	while (low < high) {
