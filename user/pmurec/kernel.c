@@ -2,7 +2,6 @@
 /* Where the kernel and its modules lie, found with as little reading as will do. */
 #include "pmurec/kernel.h"
 
-#include <elf.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <search.h>
@@ -13,19 +12,10 @@
 #include <sys/param.h>
 #include <sys/utsname.h>
 
-#include "perfdata/records.h"
+#include "perfdata/running_kernel.h"
 
 /* The kernel's image ends before the modules' area, which starts here at the latest. */
 #define KERNEL_IMAGE_LIMIT 0xffffffffc0000000ULL
-
-#define MODULE_NAME_MAX 64
-
-struct module {
-	char name[MODULE_NAME_MAX];
-	uint64_t start;
-	uint64_t size;
-	const char *file; /* relative to /lib/modules/RELEASE, if it is installed */
-};
 
 /* /proc/kallsyms is sorted, so _text comes after only the per-CPU symbols. */
 static uint64_t find_text_start(void)
@@ -44,53 +34,6 @@ static uint64_t find_text_start(void)
 	}
 	fclose(symbols);
 	return address;
-}
-
-/* The file is a series of ELF notes. */
-static void read_build_id(const char *path, struct build_id *id)
-{
-	struct buffer notes = {};
-	Elf64_Nhdr note;
-
-	if (buffer_read_file(&notes, AT_FDCWD, path))
-		notes.size = 0;
-	for (size_t at = 0; at + sizeof(note) <= notes.size;) {
-		size_t name = at + sizeof(note);
-		size_t body;
-
-		memcpy(&note, notes.data + at, sizeof(note));
-		body = name + roundup((size_t)note.n_namesz, 4);
-		at = body + roundup((size_t)note.n_descsz, 4);
-		if (at <= notes.size && note.n_type == NT_GNU_BUILD_ID &&
-		    note.n_descsz <= BUILD_ID_MAX && !strcmp(notes.data + name, ELF_NOTE_GNU)) {
-			id->size = note.n_descsz;
-			memcpy(id->bytes, notes.data + body, id->size);
-		}
-	}
-	buffer_free(&notes);
-}
-
-/* A line of /proc/modules: NAME SIZE USERS DEPENDENTS STATE 0xADDRESS [TAINTS] */
-static void list_modules(struct buffer *modules)
-{
-	struct buffer text = {};
-	char *rest = buffer_read_file(&text, AT_FDCWD, "/proc/modules") ? NULL : text.data;
-
-	while (rest) {
-		char *line = strsep(&rest, "\n");
-		const char *name = strsep(&line, " ");
-		const char *address = line ? strstr(line, " 0x") : NULL;
-		struct module module = {};
-
-		if (!address)
-			continue;
-		snprintf(module.name, sizeof(module.name), "%s", name);
-		module.size = strtoull(line, NULL, 10);
-		module.start = strtoull(address, NULL, 16);
-		if (module.start)
-			buffer_put(modules, &module, sizeof(module));
-	}
-	buffer_free(&text);
 }
 
 /* A line of modules.dep is "PATH/NAME.ko[.xz]: DEPENDENCIES", where NAME may have - for _. */
@@ -153,9 +96,9 @@ static void describe_module(struct buffer *records, const struct module *module,
 	else
 		snprintf(name, sizeof(name), "%s/%s", directory, module->file);
 
-	snprintf(notes, sizeof(notes), "/sys/module/%s/notes/.note.gnu.build-id", module->name);
+	snprintf(notes, sizeof(notes), MODULE_NOTES_FORMAT, module->name);
 	if (with_build_id)
-		read_build_id(notes, &mapping.build_id);
+		build_id_from_notes(notes, &mapping.build_id);
 	record_put_mapping(records, &mapping);
 }
 
@@ -206,7 +149,7 @@ bool kernel_describe(struct buffer *records, bool with_build_ids, bool sampled)
 	kernel = kernel_mapping("[kernel.kallsyms]_text", text, text ? end : 0);
 	kernel.offset = text;
 	if (with_build_ids)
-		read_build_id("/sys/kernel/notes", &kernel.build_id);
+		build_id_from_notes(KERNEL_NOTES, &kernel.build_id);
 	record_put_mapping(records, &kernel);
 
 	describe_modules(records, modules, count, with_build_ids);

@@ -14,6 +14,7 @@
 #include "pmurec/plan.h"
 #include "pmurec/summary.h"
 #include "pmurec/tasks.h"
+#include "pmurec/vdso.h"
 #include "util/signals.h"
 
 /* Scanning /proc holds up the stream, so it may take only this fraction of the time. */
@@ -104,6 +105,7 @@ static int write_prologue(struct recording *recording)
 
 	if (!kernel_describe(&records, !recording->options->no_build_ids, in_kernel) && in_kernel)
 		notice("kernel addresses are hidden, so kernel symbols will not resolve. That needs CAP_SYSLOG, and kernel.kptr_restrict below 2.");
+	vdso_describe(&records);
 	result = writer_flush(&recording->writer, &records);
 	buffer_free(&records);
 

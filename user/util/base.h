@@ -8,6 +8,7 @@
 #include <time.h>
 
 #define ARRAY_SIZE(array)     (sizeof(array) / sizeof((array)[0]))
+#define COMPARE(a, b)	      (((a) > (b)) - ((a) < (b)))
 #define PRINTF(string, first) __attribute__((format(printf, string, first)))
 
 #define NSEC_PER_SEC 1000000000ULL
