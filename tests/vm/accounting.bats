@@ -30,6 +30,16 @@ assert_adds_up() {
 		"$(awk '$2 != "all" && $4 { print $1, $2, $4 }' counts | sort)"
 }
 
+# stored_counts: the sums of overflows, filtered and lost in the last section of a file with one
+# event. As u64 words, a header of 6 and an event of 2 precede each CPU's 6, and its tally of 7.
+stored_counts() {
+	local start
+
+	start=$(grep -aob PMUSAMP perf.data | tail -n 1 | cut -d : -f 1)
+	od -An -v -t u8 -w104 -j $((start + 64)) perf.data |
+		awk '{ a += $7; b += $8; c += $9 } END { print a, b, c }'
+}
+
 total() {
 	where '$2 == "all"' <counts | awk -v n="$1" '{ sum += $n } END { print sum }'
 }
@@ -81,5 +91,6 @@ total() {
 	assert_equal "$(total 3)" "$overflows"
 	assert_that "$(total 6) > 0"
 	assert_equal "$(records LOST | awk -F lost: '{ sum += $2 } END { print sum }')" "$(total 6)"
+	assert_equal "$(stored_counts)" "$(total 3) $(total 5) $(total 6)"
 	assert grep -q 'samples were lost' summary
 }

@@ -13,6 +13,11 @@ seen() {
 		sed 's/_target_.*//' | distinct
 }
 
+# The kernel can't unwind from inside a retpoline.
+named_chains() {
+	chains | symbolize | where '$1 !~ /_thunk/'
+}
+
 @test "t, s and i split the samples by the kernel's own state" {
 	needs pmu
 	guest pmurec -c 50021 -e cycles:t,cycles:s,cycles:i "${every_context[@]}"
@@ -68,14 +73,14 @@ seen() {
 
 @test "cycles:s finds the network's receive path, and cycles:t its system calls" {
 	needs pmu
-	guest pmurec -g -c 50021 -e cycles:s netload 5000
-	chains | symbolize >softirq
+	guest pmurec -g -c 50021 -e cycles:s netload 10000
+	named_chains >softirq
 	assert_that "$(count <softirq) >= 100"
 	assert_all '/(^| )(handle_softirqs|__do_softirq) /' softirq
 	assert_that "$(count '/ net_rx_action /' <softirq) >= 100"
 
-	guest pmurec -g -c 50021 -e cycles:t netload 5000
-	chains | symbolize >task
+	guest pmurec -g -c 50021 -e cycles:t netload 10000
+	named_chains >task
 	assert_that "$(count '/ __sys_sendto /' <task) >= 100"
 	assert_none '/net_rx_action/' task
 }
@@ -97,9 +102,7 @@ seen() {
 @test "pmurec -a -g -e cycles:i ls -R shows the timer interrupt's call chains" {
 	needs pmu
 	guest sh -c 'pmurec -a -g -e cycles:i ls -R /usr/include >/dev/null'
-	chains | symbolize >hardirq
+	named_chains >hardirq
 	assert_that "$(count '/ hrtimer_interrupt .* asm_sysvec_apic_timer_interrupt /' <hardirq) >= 5"
-	# The kernel can't unwind from inside a retpoline.
-	where '$1 !~ /_thunk/' <hardirq >unwound
-	assert_all '/(^| )(asm_)?(sysvec_|common_interrupt)/' unwound
+	assert_all '/(^| )(asm_)?(sysvec_|common_interrupt)/' hardirq
 }

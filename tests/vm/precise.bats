@@ -91,10 +91,11 @@ call_sites() {
 	guest pmurec -e r40c4:kpp -c 100 branches 2000000
 	paste -d ' ' <(samples | symbolize | column 7) <(contexts) |
 		where 'tolower($1) ~ /sysret/' >returns
-	assert_all '$2 == "unknown"' returns
+	# Now and then an interrupt takes the CPU straight back into the kernel.
+	assert_that "$(percent '$2 == "unknown"' <returns) >= 80"
 
 	guest pmurec -e r40c4:kppt -c 100 branches 2000000
-	assert_equal "$(samples | symbolize | count 'tolower($7) ~ /sysret/')" 0
+	assert_that "$(samples | symbolize | count 'tolower($7) ~ /sysret/') <= $(count <returns) / 5"
 }
 
 @test "a precise and an ordinary event sample side by side" {

@@ -24,7 +24,7 @@ quietly() {
 	assert grep -qF '[k] task_target_75' table
 	assert grep -qF '[k] softirq_target_75' table
 	assert grep -q ' net_rx_action+0x' listing
-	assert grep -q ' call_targets+0x' listing
+	assert grep -q ' target_50+0x' listing
 }
 
 @test "perf report -b and perf script read branches and registers" {
