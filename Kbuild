@@ -22,3 +22,6 @@ pmusamp-apis := $(call have,file_user_path,include/linux/fs.h) \
 		$(call have,hrtimer_setup,include/linux/hrtimer.h) \
 		$(call have,MOD_TEXT,include/linux/module.h)
 ccflags-y += $(pmusamp-apis)
+
+# A function tracer in the NMI would cost more than the handler, and be sampled by it.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)

@@ -63,10 +63,11 @@ static u64 *walk_user(u64 *out, const u64 *end, struct pt_regs *regs)
 }
 
 u64 *callchain_write(u64 *out, const struct sampler *sampler, const struct event *event,
-		     const struct hit *hit, u64 ip)
+		     const struct hit *hit)
 {
 	u64 *count = out++, *end = out + sampler->plan->max_stack;
 	struct pt_regs *user_regs = hit_user_regs(hit);
+	u64 ip = hit_event_regs(hit)->ip;
 
 	if (hit->place != PLACE_USER) {
 		end++;

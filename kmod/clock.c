@@ -26,7 +26,6 @@ static enum hrtimer_restart tick(struct hrtimer *timer)
 	struct counter *counter = container_of(timer, struct counter, clock.timer);
 	struct sampler *sampler = this_sampler();
 	struct pt_regs *regs = get_irq_regs();
-	u64 began_tsc = rdtsc();
 	struct hit hit = {};
 
 	if (!sampler->counting) {
@@ -35,9 +34,10 @@ static enum hrtimer_restart tick(struct hrtimer *timer)
 	}
 
 	if (regs) {
+		throttle_start_clock(sampler);
 		hit_init(&hit, sampler, regs, context_under_hardirq());
 		sample_take(sampler, counter, &hit);
-		if (!throttle_charge(sampler, hit.time, began_tsc,
+		if (!throttle_charge(sampler, hit.time,
 				     interrupt_overhead(sampler, timer, hit.time)))
 			throttle_begin(sampler);
 	}

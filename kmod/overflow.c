@@ -26,14 +26,20 @@
 static u64 nmi_cost_ns __read_mostly;
 static DEFINE_PER_CPU(bool, probe_expected);
 
+static noinline void steer(struct sampler *sampler, struct counter *counter, u64 now, u64 overshoot)
+{
+	period_steer(&counter->period, now - sampler->stopped_ns, 1, overshoot);
+}
+
 static __always_inline void serve_counter(struct sampler *sampler, struct counter *counter,
 					  const struct hit *hit)
 {
-	u64 overshoot = pmu_overshoot(&counter->hardware);
+	u64 overshoot;
 
 	sample_take(sampler, counter, hit);
+	overshoot = pmu_overshoot(&counter->hardware);
 	if (counter->period.interval_ns)
-		period_steer(&counter->period, hit->time - sampler->stopped_ns, 1, overshoot);
+		steer(sampler, counter, hit->time, overshoot);
 	pmu_load(&counter->hardware, period_left(&counter->period, overshoot));
 }
 
@@ -43,8 +49,6 @@ static noinline u64 find_unflagged(struct sampler *sampler)
 	struct pmu_cpu *cpu = &sampler->pmu;
 	u64 slots = pmu_poll(cpu) & ~cpu->precise_slots;
 
-	/* Nothing froze the branch records, so they hold this NMI's way in. */
-	branch_cut(sampler);
 	if (cpu->precise_slots && !cpu->setup->precise_batches && pmu.precise->count(cpu))
 		slots |= PMU_PRECISE_PENDING;
 	return slots;
@@ -74,56 +78,76 @@ static noinline bool claim_stray(struct sampler *sampler)
 	return true;
 }
 
-/* Serves what has overflowed. Returns whether anything had. */
-static __always_inline bool serve(struct sampler *sampler, struct pt_regs *regs, bool last_round)
+/* Serves what pause() found. */
+static __always_inline void serve(struct sampler *sampler, struct pt_regs *regs, u64 pending)
 {
-	u64 began_tsc = rdtsc(), pending = pmu.ops.pause(&sampler->pmu), slots;
+	u64 slots = pending & ~PMU_PRECISE_PENDING;
 	struct pmu_counter **hardware;
 	struct hit hit;
 
-	if (unlikely(!pending)) {
-		pending = find_unflagged(sampler);
-		if (!pending)
-			return false;
-	}
-
+	throttle_start_clock(sampler);
 	hit_init(&hit, sampler, regs, context_under_nmi());
-	slots = pending & ~PMU_PRECISE_PENDING;
+	if (pmu.late_nmis)
+		expect_strays(sampler, hweight64(pending), hit.time);
+	if (unlikely(pending != slots))
+		precise_serve(sampler, hit);
+
 	for (hardware = sampler->pmu.counters; slots; hardware++) {
 		if (slots & (*hardware)->slot_bit) {
-			slots &= ~(*hardware)->slot_bit;
+			slots ^= (*hardware)->slot_bit;
 			serve_counter(sampler, counter_of(*hardware), &hit);
 		}
 	}
-	if (pending & PMU_PRECISE_PENDING)
-		precise_serve(sampler, &hit);
-	if (pmu.late_nmis)
-		expect_strays(sampler, hweight64(pending), hit.time);
 
-	if (!throttle_charge(sampler, hit.time, began_tsc, nmi_cost_ns) || unlikely(last_round))
+	if (!throttle_charge(sampler, hit.time, nmi_cost_ns))
 		throttle_begin(sampler);
-	return true;
+}
+
+/* Returns whether a counter has overflowed again meanwhile. */
+static __always_inline bool resume(struct sampler *sampler, const struct pt_regs *regs)
+{
+	sampler->last_nmi_ip = regs->ip;
+	return static_call(pmu_resume)(&sampler->pmu, READ_ONCE(sampler->running_slots));
+}
+
+/* An NMI that may be a stranger's, or one during which a counter overflowed. */
+static noinline int serve_again(struct sampler *sampler, struct pt_regs *regs, int served)
+{
+	int round;
+
+	for (round = served; round <= MAX_ROUNDS; round++) {
+		u64 pending = static_call(pmu_pause)(&sampler->pmu) ?: find_unflagged(sampler);
+
+		/* Nothing froze the branch records in time, so they hold this handler's. */
+		branch_cut(sampler);
+		if (pending) {
+			serve(sampler, regs, pending);
+			served++;
+		}
+		if (round == MAX_ROUNDS)
+			throttle_begin(sampler);
+		if (!resume(sampler, regs))
+			break;
+	}
+
+	/* More than 1 tells the kernel that an NMI for a later round may follow, with no work. */
+	return served ?: claim_stray(sampler);
 }
 
 static int handle_nmi(unsigned int type, struct pt_regs *regs)
 {
 	struct sampler *sampler = this_sampler();
-	int served = 0, rounds = 0;
+	u64 pending;
 
 	if (unlikely(!sampler || !READ_ONCE(sampler->owns_pmu)))
 		return claim_stray(sampler);
 
-	do {
-		served += serve(sampler, regs, ++rounds == MAX_ROUNDS);
-		sampler->last_nmi_ip = regs->ip;
-		if (likely(!pmu.ops.resume(&sampler->pmu, READ_ONCE(sampler->running_slots))))
-			break;
-		/* The branches since the thaw are this handler's. */
-		branch_cut(sampler);
-	} while (rounds <= MAX_ROUNDS);
+	pending = static_call(pmu_pause)(&sampler->pmu);
+	if (unlikely(!pending))
+		return serve_again(sampler, regs, 0);
 
-	/* More than 1 tells the kernel that an NMI for a later round may follow, with no work. */
-	return likely(served) ? served : claim_stray(sampler);
+	serve(sampler, regs, pending);
+	return unlikely(resume(sampler, regs)) ? serve_again(sampler, regs, 1) : NMI_HANDLED;
 }
 
 static u64 time_one_nmi(void)

@@ -229,7 +229,7 @@ static int check_sizes(const struct plan *plan, struct refusal *refusal)
 
 int plan_finish(struct plan *plan, struct refusal *refusal)
 {
-	u64 largest = ring_largest_reservation((u64)plan->ring_pages << PAGE_SHIFT);
+	u64 largest = ring_largest_record((u64)plan->ring_pages << PAGE_SHIFT);
 	struct event *event;
 	int err;
 

@@ -70,16 +70,10 @@ static inline bool plan_only_counts(const struct plan *plan)
 	return plan->flags & PMUSAMP_START_COUNT;
 }
 
+/* With preemption off, which keeps the task's cgroups from being freed. */
 static inline bool event_matches_cgroup(const struct event *event, struct task_struct *task)
 {
-	bool matches;
-
-	if (likely(!event->cgroup))
-		return true;
-	rcu_read_lock();
-	matches = task_under_cgroup_hierarchy(task, event->cgroup);
-	rcu_read_unlock();
-	return matches;
+	return likely(!event->cgroup) || task_under_cgroup_hierarchy(task, event->cgroup);
 }
 
 /* Records give pids, and kernel symbols, as the calling task may see them. */

@@ -104,10 +104,10 @@ static void drain(struct sampler *sampler, const struct hit *interrupt)
 	}
 }
 
-void precise_serve(struct sampler *sampler, const struct hit *interrupt)
+void precise_serve(struct sampler *sampler, struct hit interrupt)
 {
 	if (!READ_ONCE(sampler->flushing))
-		drain(sampler, interrupt);
+		drain(sampler, &interrupt);
 }
 
 /*

@@ -26,24 +26,25 @@ struct ring {
 int ring_alloc(struct ring *ring, unsigned int nr_pages, int node);
 void ring_free(struct ring *ring);
 
-/* A larger reservation could fail on a ring too empty to have woken its reader. */
-static inline u64 ring_largest_reservation(u64 size)
+/* A larger record could find no room in a ring too empty to have woken its reader. */
+static inline u64 ring_largest_record(u64 size)
 {
 	return size - size / RING_WAKE_DIVISOR;
 }
 
-/* Writer, any context: room for up to @len bytes, or NULL. */
-static __always_inline void *ring_reserve(struct ring *ring, size_t len)
+/* Writer, any context: whether @len bytes may be written at ring_next(). */
+static __always_inline bool ring_has_room(const struct ring *ring, size_t len)
 {
 	/* Pairs with ring_consume(): the reader is done with what we overwrite. */
-	u64 tail = smp_load_acquire(&ring->tail);
+	return ring->head - smp_load_acquire(&ring->tail) + len <= ring->size;
+}
 
-	if (unlikely(ring->head - tail + len > ring->size))
-		return NULL;
+static __always_inline void *ring_next(const struct ring *ring)
+{
 	return ring->data + (ring->head & (ring->size - 1));
 }
 
-/* Writer: publish the first @len reserved bytes. Returns whether to wake the reader. */
+/* Writer: publish @len bytes. Returns whether to wake the reader. */
 static __always_inline bool ring_commit(struct ring *ring, size_t len)
 {
 	u64 head = ring->head + len;
@@ -70,7 +71,7 @@ static inline const void *ring_oldest(const struct ring *ring)
 
 static inline void ring_consume(struct ring *ring, size_t len)
 {
-	/* Pairs with ring_reserve(). */
+	/* Pairs with ring_has_room(). */
 	smp_store_release(&ring->tail, ring->tail + len);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From an overflow to a record in perf.data's layout. */
+/* A sample's optional fields, in perf.data's layout. */
 #include <linux/uaccess.h>
 #include <asm/perf_regs.h>
 
@@ -7,10 +7,6 @@
 #include "callchain.h"
 #include "message.h"
 #include "sample.h"
-#include "stream.h"
-
-/* CPU, PERIOD and RAW follow. */
-#define SAMPLE_MIN_SIZE (sizeof(struct sample_head) + 3 * sizeof(u64))
 
 #define ONE_WORD_FIELDS (PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION)
 
@@ -34,36 +30,60 @@ void sample_set_max_size(const struct plan *plan, struct event *event)
 	event->max_size += event->user_stack;
 }
 
-static __always_inline u64 *write_chosen_regs(u64 *out, const struct pt_regs *regs, u64 chosen)
+/* In the order of enum perf_event_x86_regs. */
+static __always_inline u64 reg_value(const struct pt_regs *regs, unsigned int index)
 {
-	/* In the order of enum perf_event_x86_regs. */
-	const u64 values[] = {
-		regs->ax,  regs->bx,  regs->cx,	 regs->dx,    regs->si,	     regs->di,
-		regs->bp,  regs->sp,  regs->ip,	 regs->flags, (u16)regs->cs, (u16)regs->ss,
-		0,	   0,	      0,	 0,	      regs->r8,	     regs->r9,
-		regs->r10, regs->r11, regs->r12, regs->r13,   regs->r14,     regs->r15,
+	static const u8 offsets[PERF_REG_X86_64_MAX] = {
+		[PERF_REG_X86_AX] = offsetof(struct pt_regs, ax),
+		[PERF_REG_X86_BX] = offsetof(struct pt_regs, bx),
+		[PERF_REG_X86_CX] = offsetof(struct pt_regs, cx),
+		[PERF_REG_X86_DX] = offsetof(struct pt_regs, dx),
+		[PERF_REG_X86_SI] = offsetof(struct pt_regs, si),
+		[PERF_REG_X86_DI] = offsetof(struct pt_regs, di),
+		[PERF_REG_X86_BP] = offsetof(struct pt_regs, bp),
+		[PERF_REG_X86_SP] = offsetof(struct pt_regs, sp),
+		[PERF_REG_X86_IP] = offsetof(struct pt_regs, ip),
+		[PERF_REG_X86_FLAGS] = offsetof(struct pt_regs, flags),
+		[PERF_REG_X86_CS] = offsetof(struct pt_regs, cs),
+		[PERF_REG_X86_SS] = offsetof(struct pt_regs, ss),
+		[PERF_REG_X86_R8] = offsetof(struct pt_regs, r8),
+		[PERF_REG_X86_R9] = offsetof(struct pt_regs, r9),
+		[PERF_REG_X86_R10] = offsetof(struct pt_regs, r10),
+		[PERF_REG_X86_R11] = offsetof(struct pt_regs, r11),
+		[PERF_REG_X86_R12] = offsetof(struct pt_regs, r12),
+		[PERF_REG_X86_R13] = offsetof(struct pt_regs, r13),
+		[PERF_REG_X86_R14] = offsetof(struct pt_regs, r14),
+		[PERF_REG_X86_R15] = offsetof(struct pt_regs, r15),
 	};
-	unsigned int i;
+	const void *value = (const void *)regs + offsets[index];
 
-#pragma GCC unroll 24
-	for (i = 0; i < ARRAY_SIZE(values); i++)
-		if (chosen & PMUSAMP_REGS_KNOWN & BIT_ULL(i))
-			*out++ = values[i];
-	return out;
+	if (index == PERF_REG_X86_CS || index == PERF_REG_X86_SS)
+		return *(const u16 *)value;
+	return *(const u64 *)value;
 }
 
-static u64 *write_regs(u64 *out, const struct pt_regs *regs, u64 chosen)
+static __always_inline u64 *write_regs(u64 *out, const struct pt_regs *regs, u64 chosen)
 {
+	unsigned int i;
+
 	if (!regs) {
 		*out++ = PERF_SAMPLE_REGS_ABI_NONE;
 		return out;
 	}
 	*out++ = (u16)regs->cs == __USER32_CS ? PERF_SAMPLE_REGS_ABI_32 : PERF_SAMPLE_REGS_ABI_64;
 
+	if (chosen != PMUSAMP_REGS_KNOWN) {
+		for (; chosen; chosen &= chosen - 1)
+			*out++ = reg_value(regs, __ffs(chosen));
+		return out;
+	}
+
 	/* The usual choice is all of them, which compiles to plain copies. */
-	if (chosen == PMUSAMP_REGS_KNOWN)
-		return write_chosen_regs(out, regs, PMUSAMP_REGS_KNOWN);
-	return write_chosen_regs(out, regs, chosen);
+#pragma GCC unroll 24
+	for (i = 0; i < PERF_REG_X86_64_MAX; i++)
+		if (PMUSAMP_REGS_KNOWN & BIT_ULL(i))
+			*out++ = reg_value(regs, i);
+	return out;
 }
 
 /* Unlike perf's, the field is only as long as what was copied. */
@@ -83,38 +103,18 @@ static u64 *write_user_stack(u64 *out, const struct pt_regs *regs, unsigned long
 	return out;
 }
 
-static __always_inline u16 misc_of(const struct hit *hit)
+u64 *sample_write_fields(u64 *out, const struct sampler *sampler, const struct event *event,
+			 const struct hit *hit, u64 period)
 {
-	u16 misc = hit->precise ? PERF_RECORD_MISC_EXACT_IP : 0;
+	u64 fields = event->fields;
 
-	if (hit->place == PLACE_USER)
-		return misc | PERF_RECORD_MISC_USER;
-	/* An overflow inside a guest is replayed with registers that point into KVM. */
-	if (unlikely(current->flags & PF_VCPU) && hit->context == PMUSAMP_CONTEXT_TASK)
-		return misc | PERF_RECORD_MISC_GUEST_KERNEL;
-	return misc | PERF_RECORD_MISC_KERNEL;
-}
-
-/* @fields is the event's, apart so that a constant can stand for it. Returns the size. */
-static __always_inline size_t write_sample(struct sample_head *head, struct sampler *sampler,
-					   const struct event *event, u64 fields, u64 period,
-					   const struct hit *hit)
-{
-	const struct pt_regs *regs = hit->precise ? &hit->precise->regs : hit->regs;
-	u64 *out = (u64 *)(head + 1);
-	size_t size;
-
-	head->id = event->id;
-	head->ip = regs->ip;
-	head->ids = record_ids_of(sampler->plan, current);
-	head->time = hit->time;
 	if (fields & PERF_SAMPLE_ADDR)
 		*out++ = hit->precise->address;
 	*out++ = sampler->cpu;
 	*out++ = period;
 	if (fields & PERF_SAMPLE_CALLCHAIN)
-		out = callchain_write(out, sampler, event, hit, regs->ip);
-	*out++ = (u64)hit->context << 32 | sizeof(u32);
+		out = callchain_write(out, sampler, event, hit);
+	*out++ = sample_raw(hit);
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
 		out = branch_write_stack(out, sampler, &event->branches, hit);
 	if (fields & PERF_SAMPLE_REGS_USER)
@@ -126,41 +126,6 @@ static __always_inline size_t write_sample(struct sample_head *head, struct samp
 	if (fields & PERF_SAMPLE_TRANSACTION)
 		*out++ = hit->precise->transaction;
 	if (fields & PERF_SAMPLE_REGS_INTR)
-		out = write_regs(out, regs, event->regs);
-
-	size = (void *)out - (void *)head;
-	head->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, misc_of(hit), size };
-	return size;
-}
-
-void sample_take(struct sampler *sampler, struct counter *counter, const struct hit *hit)
-{
-	const struct event *event = counter->source->events;
-
-	counter->overflows++;
-	do {
-		struct pmusamp_tally *tally = &sampler->tallies[event->id - 1];
-		u64 period = counter->period.events;
-		struct sample_head *head;
-		size_t size;
-
-		if (!(event->places & hit->place) || !event_matches_cgroup(event, current)) {
-			tally->filtered++;
-			continue;
-		}
-
-		head = ring_reserve(counter->ring, event->max_size);
-		if (unlikely(!head)) {
-			tally->lost++;
-			continue;
-		}
-
-		if (event->fields)
-			size = write_sample(head, sampler, event, event->fields, period, hit);
-		else
-			size = write_sample(head, sampler, event, 0, period, hit);
-		tally->written[hit->context]++;
-		if (ring_commit(counter->ring, size))
-			stream_wake();
-	} while ((event = event->next));
+		out = write_regs(out, hit_event_regs(hit), event->regs);
+	return out;
 }

@@ -7,6 +7,7 @@
 
 #include "record.h"
 #include "sampler.h"
+#include "stream.h"
 #include "target.h"
 
 /* What every sample begins with. */
@@ -17,6 +18,9 @@ struct sample_head {
 	struct record_ids ids;
 	u64 time;
 };
+
+/* CPU, PERIOD and RAW follow. */
+#define SAMPLE_MIN_SIZE (sizeof(struct sample_head) + 3 * sizeof(u64))
 
 /* One overflow, and what is known about it. */
 struct hit {
@@ -39,6 +43,11 @@ static __always_inline void hit_init(struct hit *hit, const struct sampler *samp
 	/* Counters start a little before a target does, and interrupts come late. */
 	if (sampler->plan->per_task && unlikely(!target_is_sampled(current)))
 		hit->place = 0;
+}
+
+static __always_inline const struct pt_regs *hit_event_regs(const struct hit *hit)
+{
+	return hit->precise ? &hit->precise->regs : hit->regs;
 }
 
 /* Where the current task left user mode; NULL if it has none. */
@@ -78,7 +87,79 @@ static __always_inline void sample_for_each_address(const struct plan *plan, con
 	}
 }
 
+static __always_inline u16 sample_misc(const struct hit *hit)
+{
+	if (hit->place == PLACE_USER)
+		return PERF_RECORD_MISC_USER;
+	/* An overflow inside a guest is replayed with registers that point into KVM. */
+	if (unlikely(current->flags & PF_VCPU) && hit->context == PMUSAMP_CONTEXT_TASK)
+		return PERF_RECORD_MISC_GUEST_KERNEL;
+	return PERF_RECORD_MISC_KERNEL;
+}
+
+static __always_inline u64 sample_raw(const struct hit *hit)
+{
+	return (u64)hit->context << 32 | sizeof(u32);
+}
+
+/* Everything after the head, when the event has optional fields. Returns the end. */
+u64 *sample_write_fields(u64 *out, const struct sampler *sampler, const struct event *event,
+			 const struct hit *hit, u64 period);
+
+/* Returns the size. */
+static __always_inline size_t sample_write(struct sample_head *head, const struct sampler *sampler,
+					   const struct event *event, const struct hit *hit,
+					   u64 period)
+{
+	u16 misc = sample_misc(hit) | (hit->precise ? PERF_RECORD_MISC_EXACT_IP : 0);
+	u64 *out = (u64 *)(head + 1);
+	size_t size = SAMPLE_MIN_SIZE;
+
+	head->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, misc, size };
+	head->id = event->id;
+	head->ip = hit_event_regs(hit)->ip;
+	head->ids = record_ids_of(sampler->plan, current);
+	head->time = hit->time;
+	if (event->fields) {
+		/* A copy, so that without fields the hit can stay in registers. */
+		struct hit copy = *hit;
+
+		size = (void *)sample_write_fields(out, sampler, event, &copy, period) -
+		       (void *)head;
+		head->header.size = size;
+	} else {
+		out[0] = sampler->cpu;
+		out[1] = period;
+		out[2] = sample_raw(hit);
+	}
+	return size;
+}
+
 /* As the one writer of the counter's ring: a sample, or a tally, for each of its events. */
-void sample_take(struct sampler *sampler, struct counter *counter, const struct hit *hit);
+static __always_inline void sample_take(struct sampler *sampler, struct counter *counter,
+					const struct hit *hit)
+{
+	const struct event *event = counter->source->events;
+
+	counter->overflows++;
+	do {
+		struct pmusamp_tally *tally = &sampler->tallies[event->id - 1];
+		struct ring *ring = counter->ring;
+		struct sample_head *head;
+
+		if (!(event->places & hit->place) || !event_matches_cgroup(event, current)) {
+			tally->filtered++;
+		} else if (unlikely(!ring_has_room(ring, event->max_size))) {
+			tally->lost++;
+		} else {
+			tally->written[hit->context]++;
+			head = ring_next(ring);
+			if (ring_commit(ring, sample_write(head, sampler, event, hit,
+							   counter->period.events)))
+				stream_wake();
+		}
+		event = event->next;
+	} while (unlikely(event));
+}
 
 #endif

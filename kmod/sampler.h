@@ -72,6 +72,7 @@ struct sampler {
 	u64 min_timer_latency;
 
 	struct budget budget;
+	u32 interrupt_tsc;
 	u64 throttled_at;
 	struct irq_work throttle_work;
 	struct hrtimer throttle_timer;

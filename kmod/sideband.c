@@ -29,8 +29,7 @@ static void emit(struct sampler *sampler, const struct record_parts *parts)
 	u64 now;
 
 	local_irq_save(flags);
-	header = ring_reserve(ring, size);
-	if (!header) {
+	if (!ring_has_room(ring, size)) {
 		sampler->health.sideband_lost++;
 		goto out;
 	}
@@ -39,6 +38,7 @@ static void emit(struct sampler *sampler, const struct record_parts *parts)
 	if (parts->time)
 		*parts->time = now;
 
+	header = ring_next(ring);
 	*header = (struct perf_event_header){ parts->type, parts->misc, size };
 	out = memcpy(header + 1, parts->body, parts->body_size) + parts->body_size;
 	if (parts->name) {

@@ -12,16 +12,22 @@ void throttle_init(struct sampler *sampler);
 /* Nanoseconds a TSC tick, in 16.16 fixed point. */
 extern u32 throttle_tick_ns;
 
-/*
- * At the end of an interrupt that began at @began, and at @began_tsc by the cheaper clock: charges
- * it, and @overhead for what its handler cannot see. Returns false if the budget is spent.
- */
-static __always_inline bool throttle_charge(struct sampler *sampler, u64 began, u64 began_tsc,
-					    u64 overhead)
+/* An NMI within a timer's interrupt restarts the clock, and so is not charged twice. */
+static __always_inline void throttle_start_clock(struct sampler *sampler)
 {
-	u64 cost = ((rdtsc() - began_tsc) * throttle_tick_ns >> 16) + overhead;
+	sampler->interrupt_tsc = rdtsc();
+}
 
-	return likely(budget_charge(&sampler->budget, began, cost));
+/*
+ * At the end of an interrupt that began at @began: charges the time on the clock, and @overhead
+ * for what the handler cannot see. Returns false if the budget is spent.
+ */
+static __always_inline bool throttle_charge(struct sampler *sampler, u64 began, u64 overhead)
+{
+	u32 ticks = (u32)rdtsc() - sampler->interrupt_tsc;
+
+	return likely(budget_charge(&sampler->budget, began,
+				    (mul_u32_u32(ticks, throttle_tick_ns) >> 16) + overhead));
 }
 
 /* NMI or hardirq context. Sampling stops until the budget's window ends. */

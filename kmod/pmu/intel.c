@@ -122,7 +122,7 @@ static bool intel_resume(struct pmu_cpu *cpu, u64 slots)
 	pmu_msr_write(MSR_CORE_PERF_GLOBAL_OVF_CTRL, cpu->ack);
 
 	/* In perf's order: on each kind of core, the other one gives spurious NMIs. */
-	if (cpu->unmasks_early) {
+	if (unlikely(cpu->unmasks_early)) {
 		pmu_unmask_interrupt();
 		intel_run(cpu, slots);
 		return false;

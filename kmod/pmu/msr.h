@@ -6,6 +6,7 @@
 #ifndef PMUSAMP_PMU_MSR_H
 #define PMUSAMP_PMU_MSR_H
 
+#include <linux/static_call.h>
 #include <asm/apic.h>
 #include <asm/msr.h>
 
@@ -59,9 +60,11 @@ static __always_inline u64 pmu_rdpmc(u32 index)
 }
 
 /* apic_write() is a static call that modules cannot link to. */
+DECLARE_STATIC_CALL(pmu_apic_write, *apic->write);
+
 static __always_inline void pmu_unmask_interrupt(void)
 {
-	apic->write(APIC_LVTPC, APIC_DM_NMI);
+	static_call(pmu_apic_write)(APIC_LVTPC, APIC_DM_NMI);
 }
 
 #endif

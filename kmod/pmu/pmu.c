@@ -12,6 +12,10 @@
 
 struct pmu_hardware pmu __ro_after_init;
 
+DEFINE_STATIC_CALL_NULL(pmu_pause, *pmu.ops.pause);
+DEFINE_STATIC_CALL_NULL(pmu_resume, *pmu.ops.resume);
+DEFINE_STATIC_CALL_NULL(pmu_apic_write, *apic->write);
+
 void __init pmu_probe(void)
 {
 	if (!boot_cpu_has(X86_FEATURE_APIC))
@@ -23,8 +27,14 @@ void __init pmu_probe(void)
 	else
 		pmu.missing = "only Intel's and AMD's performance counters are supported";
 
-	if (!pmu.missing)
-		pmu.features |= PMUSAMP_F_COUNTERS;
+	if (pmu.missing)
+		return;
+
+	static_call_update(pmu_pause, pmu.ops.pause);
+	static_call_update(pmu_resume, pmu.ops.resume);
+	static_call_update(pmu_apic_write, apic->write);
+
+	pmu.features |= PMUSAMP_F_COUNTERS;
 	if (pmu.branch)
 		pmu.features |= PMUSAMP_F_BRANCHES;
 	if (pmu.branch && pmu.branch->write)

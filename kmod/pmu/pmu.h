@@ -149,6 +149,10 @@ struct pmu_hardware {
 
 extern struct pmu_hardware pmu;
 
+/* The two operations of every NMI, without a retpoline. */
+DECLARE_STATIC_CALL(pmu_pause, *pmu.ops.pause);
+DECLARE_STATIC_CALL(pmu_resume, *pmu.ops.resume);
+
 void pmu_probe(void);
 
 /* The type of the core that this runs on. */
