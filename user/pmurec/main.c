@@ -21,15 +21,16 @@ static void fill_standard_descriptors(void)
 }
 
 /* As perf does: end the way the command did or, without one, by the signal that ended us. */
-static int exit_status(const struct workload *workload)
+static int exit_status(const struct workload *workload, bool failed)
 {
-	if (workload->pid && WIFEXITED(workload->status))
+	if (workload->pid && !failed) {
+		if (WIFSIGNALED(workload->status))
+			die_by_signal(WTERMSIG(workload->status));
 		return WEXITSTATUS(workload->status);
-	if (workload->pid)
-		die_by_signal(WTERMSIG(workload->status));
+	}
 	if (signals_ending())
 		die_by_signal(signals_ending());
-	return 0;
+	return failed ? EXIT_REFUSED : 0;
 }
 
 int main(int argc, char **argv)
@@ -63,5 +64,5 @@ int main(int argc, char **argv)
 		summary_print(&recording);
 
 	workload_end(&recording.workload);
-	return result ? EXIT_REFUSED : exit_status(&recording.workload);
+	return exit_status(&recording.workload, result);
 }
