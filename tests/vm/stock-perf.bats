@@ -42,15 +42,11 @@ script_without_kcore() {
 	perf script --kallsyms /tmp/kallsyms -F ip,sym,dso
 }
 
-assert_module_resolves() {
-	quietly script_without_kcore >listing
-	assert_that "$(count '/task_target_75 .*pmusamp_test/' <listing) >= 20"
-}
-
 @test "a module's samples are attributed to it" {
 	needs pmu
 	guest pmurec -e cycles:k -c 100003 kwork task 500
-	assert_module_resolves
+	quietly script_without_kcore >listing
+	assert_that "$(count '/task_target_75 .*pmusamp_test/' <listing) >= 20"
 }
 
 load_during_recording() {
@@ -61,5 +57,9 @@ load_during_recording() {
 @test "a module loaded during the recording resolves" {
 	needs pmu
 	guest load_during_recording
-	assert_module_resolves
+	quietly perf script -F ip,sym >listing
+	assert_that "$(count '/task_target_75/' <listing) >= 20"
+	# By then perf has read the kernel's symbols, so without kcore it knows only the module.
+	quietly script_without_kcore >listing
+	assert_that "$(count '/pmusamp_test/' <listing) >= 20"
 }
