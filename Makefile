@@ -26,7 +26,7 @@ endef
 module:
 	$(call kbuild,$(MODULE_DIR),Kbuild kmod include)
 
--include user/build.mk tests/build.mk tests/lab/build.mk tests/bench/build.mk
+-include user/build.mk tests/build.mk tests/lab/build.mk tests/bench/build.mk tests/stress/build.mk
 
 programs: $(PROGRAMS)
 

@@ -24,6 +24,7 @@ void test_vcpu_round(void);
 void test_contexts_exit(void);
 
 int test_msrs_show(struct seq_file *file, void *unused);
+int test_stray_nmis_show(struct seq_file *file, void *unused);
 int test_vcpu_entries_show(struct seq_file *file, void *unused);
 void test_vcpu_load(void);
 void test_vcpu_put(void);

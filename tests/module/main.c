@@ -51,6 +51,7 @@ static int run_job(void *data, u64 rounds)
 
 DEFINE_DEBUGFS_ATTRIBUTE(job_fops, NULL, run_job, "%llu\n");
 DEFINE_SHOW_ATTRIBUTE(test_msrs);
+DEFINE_SHOW_ATTRIBUTE(test_stray_nmis);
 DEFINE_SHOW_ATTRIBUTE(test_vcpu_entries);
 
 static int __init test_init(void)
@@ -59,6 +60,7 @@ static int __init test_init(void)
 	for (int i = 0; i < ARRAY_SIZE(jobs); i++)
 		debugfs_create_file_unsafe(jobs[i].name, 0200, directory, &jobs[i], &job_fops);
 	debugfs_create_file("msrs", 0400, directory, NULL, &test_msrs_fops);
+	debugfs_create_file("stray_nmis", 0400, directory, NULL, &test_stray_nmis_fops);
 	debugfs_create_file("vcpu_entries", 0400, directory, NULL, &test_vcpu_entries_fops);
 	return 0;
 }
