@@ -3,8 +3,7 @@
 #ifndef PMUSAMP_BRANCH_CLASS_H
 #define PMUSAMP_BRANCH_CLASS_H
 
-#include <linux/string.h>
-#include <linux/types.h>
+#include "pure.h"
 
 /* As perf.data holds it. */
 struct branch {

@@ -3,7 +3,6 @@
 #ifndef PMUSAMP_BRANCH_FILTER_H
 #define PMUSAMP_BRANCH_FILTER_H
 
-#include <linux/kernel.h>
 #include <uapi/pmusamp.h>
 
 #include "branch_class.h"

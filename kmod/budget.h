@@ -3,9 +3,9 @@
 #ifndef PMUSAMP_BUDGET_H
 #define PMUSAMP_BUDGET_H
 
-#include <linux/minmax.h>
-#include <linux/types.h>
 #include <uapi/pmusamp.h>
+
+#include "pure.h"
 
 #define BUDGET_WINDOW_NS 20000000ULL
 #define BUDGET_NS	 (BUDGET_WINDOW_NS * PMUSAMP_MAX_CPU_PERCENT / 100)

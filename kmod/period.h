@@ -3,9 +3,7 @@
 #ifndef PMUSAMP_PERIOD_H
 #define PMUSAMP_PERIOD_H
 
-#include <linux/math64.h>
-#include <linux/minmax.h>
-#include <linux/types.h>
+#include "pure.h"
 
 #define PERIOD_MAX_BATCH  16 /* overflows between two adjustments, once settled */
 #define PERIOD_MAX_GROWTH 8  /* so that one burst cannot silence a counter for long */

@@ -66,6 +66,26 @@ static void steer(struct sampler *sampler, struct counter *counter, u32 records,
 	}
 }
 
+/* A counter that finds the buffer full writes no record, and does not reload itself. */
+static noinline void restart_stalled(struct sampler *sampler)
+{
+	struct pmu_cpu *cpu = &sampler->pmu;
+	u64 stalled = pmu_poll(cpu) & cpu->precise_slots;
+	const struct event *event;
+	unsigned int i;
+
+	for (i = 0; i < cpu->nr_counters; i++) {
+		struct counter *counter = counter_of(cpu->counters[i]);
+
+		if (!(stalled & counter->hardware.slot_bit))
+			continue;
+		counter->overflows++;
+		for (event = counter->source->events; event; event = event->next)
+			sampler->tallies[event->id - 1].lost++;
+		pmu_load(&counter->hardware, counter->period.events);
+	}
+}
+
 static void drain(struct sampler *sampler, const struct hit *interrupt)
 {
 	struct pmu_cpu *cpu = &sampler->pmu;
@@ -95,6 +115,8 @@ static void drain(struct sampler *sampler, const struct hit *interrupt)
 		}
 	}
 	pmu.precise->discard(cpu);
+	if (unlikely(count == cpu->precise_capacity))
+		restart_stalled(sampler);
 
 	for (i = 0; i < cpu->nr_counters; i++) {
 		struct counter *counter = counter_of(cpu->counters[i]);

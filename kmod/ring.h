@@ -6,10 +6,7 @@
 #ifndef PMUSAMP_RING_H
 #define PMUSAMP_RING_H
 
-#include <linux/cache.h>
-#include <linux/compiler.h>
-#include <linux/types.h>
-#include <asm/barrier.h>
+#include "pure.h"
 
 /* The reader is woken each time that this fraction of the ring has been written. */
 #define RING_WAKE_DIVISOR 4

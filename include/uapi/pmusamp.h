@@ -277,7 +277,7 @@ struct pmusamp_symbol {
 struct pmusamp_tally {
 	__u64 overflows;
 	__u64 filtered; /* another context, privilege level or task */
-	__u64 lost;	/* the ring was full */
+	__u64 lost;	/* the ring was full, or the CPU's buffer of precise records */
 	__u64 written[PMUSAMP_CONTEXT_COUNT];
 };
 

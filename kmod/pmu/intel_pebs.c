@@ -77,7 +77,7 @@ static void choose_groups(struct pmu_cpu *cpu)
 static void pebs_arm(struct pmu_cpu *cpu)
 {
 	struct debug_store *store = &get_cpu_entry_area(smp_processor_id())->cpu_debug_store;
-	unsigned int capacity, batch;
+	unsigned int batch;
 
 	cpu->saved.precise_enable = pmu_msr_swap(MSR_IA32_PEBS_ENABLE, 0);
 	cpu->saved.debug_store = pmu_msr_read(MSR_IA32_DS_AREA);
@@ -87,13 +87,13 @@ static void pebs_arm(struct pmu_cpu *cpu)
 	else
 		cpu->precise_record_size = sizeof(struct skylake_record);
 
-	capacity = BUFFER_SIZE / cpu->precise_record_size;
-	batch = cpu->setup->precise_batches ? capacity - SPARE_RECORDS : 1;
+	cpu->precise_capacity = BUFFER_SIZE / cpu->precise_record_size;
+	batch = cpu->setup->precise_batches ? cpu->precise_capacity - SPARE_RECORDS : 1;
 	memset(store, 0, sizeof(*store));
 	store->pebs_buffer_base = (unsigned long)record_at(cpu, 0);
 	store->pebs_index = store->pebs_buffer_base;
 	store->pebs_interrupt_threshold = (unsigned long)record_at(cpu, batch);
-	store->pebs_absolute_maximum = (unsigned long)record_at(cpu, capacity);
+	store->pebs_absolute_maximum = (unsigned long)record_at(cpu, cpu->precise_capacity);
 }
 
 static void pebs_disarm(struct pmu_cpu *cpu)

@@ -66,7 +66,7 @@ struct pmu_cpu {
 	bool counts_kernel;
 	bool unmasks_early;
 	struct debug_store *debug_store;
-	u32 precise_record_size;
+	u32 precise_record_size, precise_capacity;
 	struct {
 		u64 global_control, fixed_control;
 		u64 debug_control, branch_select, branch_enable;
