@@ -63,9 +63,11 @@ static __always_inline struct pt_regs *hit_user_regs(const struct hit *hit)
 /* Also shortens the user stack, if a record could not hold it. */
 void sample_set_max_size(const struct plan *plan, struct event *event);
 
+typedef void (*address_visitor)(u64 address);
+
 /* Calls @visit for each address of code in a sample that @plan made. */
 static __always_inline void sample_for_each_address(const struct plan *plan, const void *sample,
-						    void (*visit)(u64 address))
+						    address_visitor visit)
 {
 	const struct sample_head *head = sample;
 	u64 fields = plan->events[head->id - 1].fields, count;

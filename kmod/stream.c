@@ -199,8 +199,8 @@ static int send_rings(void)
  */
 static int send_round(void)
 {
-	static const struct perf_event_header record = { PERF_RECORD_FINISHED_ROUND, 0,
-							 sizeof(record) };
+	struct perf_event_header record = { .type = PERF_RECORD_FINISHED_ROUND,
+					    .size = sizeof(record) };
 	int err;
 
 	if (!stream.ends_round || !stream.round_has_records)

@@ -12,7 +12,7 @@
 #define SEEN_BITS  15
 #define MAX_RECORD ALIGN(sizeof(struct pmusamp_symbol) + KSYM_SYMBOL_LEN, sizeof(u64))
 
-static struct symbols {
+struct symbols {
 	u32 seen[1 << SEEN_BITS]; /* low halves of addresses: a quick look before the tree */
 	struct maple_tree named;
 	unsigned int generation;
@@ -20,7 +20,9 @@ static struct symbols {
 	size_t size;
 	u8 records[SZ_32K] __aligned(8);
 	char text[KSYM_SYMBOL_LEN];
-} * symbols;
+};
+
+static struct symbols *symbols;
 
 bool symbols_are_visible(void)
 {

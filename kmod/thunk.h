@@ -77,49 +77,56 @@ struct decoded {
 };
 
 /*
- * @branches and @decoded hold @count branches, newest first. Returns how many belong together
- * with the first, and makes the first stand for them all; its class is BRANCH_UNKNOWN if they
- * are only a part of a way through a thunk.
+ * Given branches, newest first, of which the first may end a way through a thunk: the index at
+ * which that way's site belongs, or 0 if it is no such end. Past @count, nothing can be told.
+ */
+static inline unsigned int thunk_find_site(const struct decoded *decoded, unsigned int count)
+{
+	unsigned int at = 1;
+
+	if (decoded[0].class == BRANCH_IND_JUMP)
+		return at == count || decoded[at].role == THUNK_SITE ? at : 0;
+	if (decoded[0].class != BRANCH_RETURN)
+		return 0;
+
+	while (at < count && decoded[at].role == THUNK_PADDING)
+		at++;
+	if (at + 1 < count && decoded[at].class == BRANCH_JUMP &&
+	    decoded[at + 1].role == THUNK_CALL)
+		at++;
+	if (at == count)
+		return count;
+	return decoded[at].role == THUNK_CALL ? at + 1 : 0;
+}
+
+/*
+ * Returns how many of @count branches, newest first, belong together with the first, and makes
+ * the first stand for them all. Its class is BRANCH_UNKNOWN if they are only a part of a way
+ * through a thunk.
  */
 static inline unsigned int thunk_fold(struct branch *branches, struct decoded *decoded,
 				      unsigned int count)
 {
-	unsigned int site = 1;
+	unsigned int site = thunk_find_site(decoded, count);
 
-	if (decoded[0].class == BRANCH_RETURN) {
-		while (site < count && decoded[site].role == THUNK_PADDING)
-			site++;
-		if (site + 1 < count && decoded[site].class == BRANCH_JUMP &&
-		    decoded[site + 1].role == THUNK_CALL)
-			site++;
-		if (site < count && decoded[site].role == THUNK_CALL)
-			site++;
-		else if (site < count && decoded[0].role != THUNK_RETURN)
-			return 1;
-		else
-			goto partial;
-	} else if (decoded[0].class != BRANCH_IND_JUMP) {
-		if (decoded[0].role == THUNK_NONE)
-			return 1;
-		goto partial;
-	} else if (site < count && decoded[site].role != THUNK_SITE) {
+	if (!site) {
+		if (decoded[0].role != THUNK_NONE)
+			decoded[0].class = BRANCH_UNKNOWN;
 		return 1;
 	}
 
 	/* The site is missing if it is too old, or a jump that the hardware was not to record. */
 	if (site == count || decoded[site].role != THUNK_SITE ||
-	    branches[site - 1].from - branches[site].to >= THUNK_MAX_SIZE)
-		goto partial;
+	    branches[site - 1].from - branches[site].to >= THUNK_MAX_SIZE) {
+		decoded[0].class = BRANCH_UNKNOWN;
+		return site;
+	}
 
 	branches[0].from = branches[site].from;
-	branches[0].flags = (branches[0].flags & ~BRANCH_CYCLES) |
-			    (branches[site].flags & BRANCH_CYCLES);
+	branches[0].flags &= ~BRANCH_CYCLES;
+	branches[0].flags |= branches[site].flags & BRANCH_CYCLES;
 	decoded[0].class = decoded[site].class == BRANCH_CALL ? BRANCH_IND_CALL : BRANCH_IND_JUMP;
 	return site + 1;
-
-partial:
-	decoded[0].class = BRANCH_UNKNOWN;
-	return site;
 }
 
 #endif

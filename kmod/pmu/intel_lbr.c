@@ -15,9 +15,9 @@
 #define STACK_DEPTH	  32
 #define SELECT_CALL_STACK BIT(9)
 
-#define CPUID_ARCH_LBR	 0x1c
-#define ARCH_HAS_FILTERS 0x7 /* EBX: by level, by kind, and call-stack mode */
-#define ARCH_HAS_INFO	 0x7 /* ECX: mispredictions, cycles and types */
+#define CPUID_ARCH_LBR 0x1c
+#define CPUID_FILTERS  0x7 /* EBX: by level, by kind, and call-stack mode */
+#define CPUID_INFO     0x7 /* ECX: mispredictions, cycles and types */
 
 #define CONTROL_KERNEL BIT(1)
 #define CONTROL_USER   BIT(2)
@@ -239,8 +239,8 @@ static void __init probe_architectural(void)
 	u64 control;
 
 	cpuid_count(CPUID_ARCH_LBR, 0, &depths, &filters, &info, &unused);
-	if ((filters & ARCH_HAS_FILTERS) != ARCH_HAS_FILTERS ||
-	    (info & ARCH_HAS_INFO) != ARCH_HAS_INFO || !pmu_msr_probe(MSR_ARCH_LBR_CTL, &control))
+	if ((filters & CPUID_FILTERS) != CPUID_FILTERS || (info & CPUID_INFO) != CPUID_INFO ||
+	    !pmu_msr_probe(MSR_ARCH_LBR_CTL, &control))
 		return;
 
 	/* Bit n offers 8(n + 1) entries. */

@@ -24,24 +24,50 @@
 #define ABORT_EXPLICIT BIT_ULL(0)
 #define ABORT_CODE     GENMASK_ULL(31, 24)
 
-struct skylake_record {
-	u64 flags, next_ip;
-	u64 ax, bx, cx, dx, si, di, bp, sp;
-	u64 r8_to_r15[8];
-	u64 counters;
-	u64 address, source, latency;
-	u64 ip;
-	u64 tsx_tuning;
-	u64 tsc;
+/* Which word of a record holds what. R9 to R15 follow R8. */
+struct format {
+	u8 ip, counters, tsc, address, tsx_tuning;
+	u8 flags, ax, bx, cx, dx, si, di, bp, sp, r8;
+	u8 words;
 };
 
-/* With both optional groups that we use. A record may end before either. */
-struct adaptive_record {
-	u64 format, ip, counters, tsc;
-	u64 address, source, latency, tsx_tuning;
-	u64 flags, next_ip;
-	u64 ax, cx, dx, bx, sp, bp, si, di;
-	u64 r8_to_r15[8];
+static const struct format skylake_format = {
+	.flags = 0,
+	.ax = 2,
+	.bx = 3,
+	.cx = 4,
+	.dx = 5,
+	.si = 6,
+	.di = 7,
+	.bp = 8,
+	.sp = 9,
+	.r8 = 10,
+	.counters = 18,
+	.address = 19,
+	.ip = 22,
+	.tsx_tuning = 23,
+	.tsc = 24,
+	.words = 25,
+};
+
+/* With the memory and the register group. Without them, a record ends before the address. */
+static const struct format adaptive_format = {
+	.ip = 1,
+	.counters = 2,
+	.tsc = 3,
+	.address = 4,
+	.tsx_tuning = 7,
+	.flags = 8,
+	.ax = 10,
+	.cx = 11,
+	.dx = 12,
+	.bx = 13,
+	.sp = 14,
+	.bp = 15,
+	.si = 16,
+	.di = 17,
+	.r8 = 18,
+	.words = 26,
 };
 
 #define BUFFER_OFFSET 512
@@ -68,8 +94,8 @@ static void choose_groups(struct pmu_cpu *cpu)
 {
 	bool whole = has_optional_groups(cpu);
 
-	cpu->precise_record_size = whole ? sizeof(struct adaptive_record) :
-					   offsetof(struct adaptive_record, address);
+	cpu->precise_record_size = (whole ? adaptive_format.words : adaptive_format.address) *
+				   sizeof(u64);
 	cpu->saved.precise_groups =
 		pmu_msr_swap(MSR_PEBS_DATA_CFG, whole ? PEBS_DATACFG_MEMINFO | PEBS_DATACFG_GP : 0);
 }
@@ -85,7 +111,7 @@ static void pebs_arm(struct pmu_cpu *cpu)
 	if (intel.adaptive_pebs)
 		choose_groups(cpu);
 	else
-		cpu->precise_record_size = sizeof(struct skylake_record);
+		cpu->precise_record_size = skylake_format.words * sizeof(u64);
 
 	cpu->precise_capacity = BUFFER_SIZE / cpu->precise_record_size;
 	batch = cpu->setup->precise_batches ? cpu->precise_capacity - SPARE_RECORDS : 1;
@@ -144,59 +170,49 @@ static u64 transaction_word(u64 tuning, u64 ax)
 	return word;
 }
 
-/* Both formats have these fields, in different places. */
-#define COPY_RECORD(cpu, record, pebs)                                        \
-	do {                                                                  \
-		typeof(pebs) in = (pebs);                                     \
-		struct pmu_precise_record *out = (record);                    \
-		const struct pmu_setup *setup = (cpu)->setup;                 \
-                                                                              \
-		out->slots = in->counters;                                    \
-		out->tsc = in->tsc;                                           \
-		out->regs.ip = in->ip;                                        \
-		if (setup->precise_fields)                                    \
-			set_fields(out, in->address, in->tsx_tuning, in->ax); \
-		if (setup->precise_regs) {                                    \
-			out->regs.flags = in->flags;                          \
-			out->regs.ax = in->ax;                                \
-			out->regs.bx = in->bx;                                \
-			out->regs.cx = in->cx;                                \
-			out->regs.dx = in->dx;                                \
-			out->regs.si = in->si;                                \
-			out->regs.di = in->di;                                \
-			out->regs.bp = in->bp;                                \
-			out->regs.sp = in->sp;                                \
-			set_numbered_regs(&out->regs, in->r8_to_r15);         \
-		}                                                             \
-	} while (0)
-
-static __always_inline void set_fields(struct pmu_precise_record *record, u64 address, u64 tuning,
-				       u64 ax)
+static __always_inline void read_record(const struct pmu_setup *setup, const struct format *at,
+					const u64 *words, struct pmu_precise_record *record)
 {
-	record->address = address;
-	record->weight = FIELD_GET(TUNING_CYCLES, tuning);
-	record->transaction = transaction_word(tuning, ax);
-}
+	struct pt_regs *regs = &record->regs;
 
-static __always_inline void set_numbered_regs(struct pt_regs *regs, const u64 *values)
-{
-	regs->r8 = values[0];
-	regs->r9 = values[1];
-	regs->r10 = values[2];
-	regs->r11 = values[3];
-	regs->r12 = values[4];
-	regs->r13 = values[5];
-	regs->r14 = values[6];
-	regs->r15 = values[7];
+	record->slots = words[at->counters];
+	record->tsc = words[at->tsc];
+	regs->ip = words[at->ip];
+
+	if (setup->precise_fields) {
+		record->address = words[at->address];
+		record->weight = FIELD_GET(TUNING_CYCLES, words[at->tsx_tuning]);
+		record->transaction = transaction_word(words[at->tsx_tuning], words[at->ax]);
+	}
+	if (!setup->precise_regs)
+		return;
+
+	regs->flags = words[at->flags];
+	regs->ax = words[at->ax];
+	regs->bx = words[at->bx];
+	regs->cx = words[at->cx];
+	regs->dx = words[at->dx];
+	regs->si = words[at->si];
+	regs->di = words[at->di];
+	regs->bp = words[at->bp];
+	regs->sp = words[at->sp];
+	regs->r8 = words[at->r8];
+	regs->r9 = words[at->r8 + 1];
+	regs->r10 = words[at->r8 + 2];
+	regs->r11 = words[at->r8 + 3];
+	regs->r12 = words[at->r8 + 4];
+	regs->r13 = words[at->r8 + 5];
+	regs->r14 = words[at->r8 + 6];
+	regs->r15 = words[at->r8 + 7];
 }
 
 static void pebs_read(const struct pmu_cpu *cpu, unsigned int index,
 		      struct pmu_precise_record *record)
 {
 	if (intel.adaptive_pebs)
-		COPY_RECORD(cpu, record, (const struct adaptive_record *)record_at(cpu, index));
+		read_record(cpu->setup, &adaptive_format, record_at(cpu, index), record);
 	else
-		COPY_RECORD(cpu, record, (const struct skylake_record *)record_at(cpu, index));
+		read_record(cpu->setup, &skylake_format, record_at(cpu, index), record);
 }
 
 static const struct pmu_precise_ops pebs_ops = {

@@ -106,8 +106,8 @@ static void hardware_and_software_together_keep_what_was_asked(void **state)
 	for (int trial = 0; trial < 20000; trial++) {
 		struct branch_machine machine = { random_element(thunks), random_below(2),
 						  random_below(2) };
-		u64 request = random_below(1 << 20) & random_below(1 << 20) & PMUSAMP_BRANCH_KNOWN &
-			      ~PERF_SAMPLE_BRANCH_CALL_STACK;
+		u64 request = random_below(1 << 20) & ~random_below(1 << 20) &
+			      PMUSAMP_BRANCH_KNOWN & ~PERF_SAMPLE_BRANCH_CALL_STACK;
 		struct branch_filter filter;
 		u32 kinds;
 
