@@ -23,13 +23,14 @@ enum lab_branch {
 /* Only the last instruction of a block can be a branch or touch the PMU. */
 union lab_block {
 	struct {
-		uint32_t instructions : 10;
-		uint32_t last_offset : 12;
-		uint32_t last_length : 4;
-		uint32_t branch : 4;
-		uint32_t always_report : 1;
+		uint64_t instructions : 10;
+		uint64_t last_offset : 12;
+		uint64_t last_length : 4;
+		uint64_t branch : 4;
+		uint64_t always_report : 1;
+		uint64_t compare_length : 4; /* of a CMP or TEST just before the last instruction */
 	};
-	uint32_t packed;
+	uint64_t packed;
 };
 
 #endif

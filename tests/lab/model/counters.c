@@ -34,11 +34,29 @@ uint64_t lab_selected_events(const struct lab_cpu *cpu, unsigned int index, uint
 	return threshold && (select & SELECT_INVERT) ? 0 : known->events;
 }
 
+/* Call after any change to a control register. */
+void lab_configure(struct lab_cpu *cpu)
+{
+	cpu->model->vendor->configure(cpu);
+	if (cpu->model->lbr)
+		cpu->pmu.lbr_filter = cpu->model->lbr->filter(cpu);
+}
+
+void lab_clear_status(struct lab_cpu *cpu, const struct lab_register *reg, uint64_t value)
+{
+	cpu->pmu.status &= ~value;
+}
+
+void lab_set_status(struct lab_cpu *cpu, const struct lab_register *reg, uint64_t value)
+{
+	cpu->pmu.status |= value;
+}
+
 /* Varies, so that samples of a loop don't all land on one instruction, but repeats across runs. */
 static unsigned int next_skid(struct lab_cpu *cpu)
 {
 	cpu->skid_seed = cpu->skid_seed * 1664525 + 1013904223;
-	return MIN_SKID + (cpu->skid_seed >> (32 - SKID_BITS));
+	return MIN_SKID + cpu->model->extra_skid + (cpu->skid_seed >> (32 - SKID_BITS));
 }
 
 void lab_request_pmi(struct lab_cpu *cpu)
@@ -51,9 +69,9 @@ void lab_request_pmi(struct lab_cpu *cpu)
 			pmu->status |= STATUS_COUNTERS_FROZEN;
 		else
 			pmu->global_ctrl = 0;
-		cpu->model->vendor->configure(cpu);
+		lab_configure(cpu);
 	}
-	if (!pmu->pmi_pending) {
+	if (!pmu->pmi_pending && !cpu->model->never_interrupts) {
 		pmu->pmi_pending = true;
 		pmu->pmi_time = cpu->now + next_skid(cpu);
 	}
@@ -87,7 +105,8 @@ void lab_deliver_pmi(struct lab_cpu *cpu)
 	cpu->statistics[STAT_PMIS]++;
 
 	BQL_LOCK_GUARD();
-	apic->lvt[APIC_LVT_PERFORM] |= APIC_LVT_MASKED;
+	if (cpu->model->vendor->pmi_masks_lvtpc)
+		apic->lvt[APIC_LVT_PERFORM] |= APIC_LVT_MASKED;
 	APIC_COMMON_GET_CLASS(apic)->send_msi(&message);
 }
 

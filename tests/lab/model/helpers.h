@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The functions that translated code calls. QEMU includes this several times over. */
-DEF_HELPER_2(lab_block, void, env, i32)
+DEF_HELPER_2(lab_block, void, env, i64)
 DEF_HELPER_1(lab_halt, void, env)
 DEF_HELPER_FLAGS_1(lab_pause, TCG_CALL_NO_RWG, void, env)
 DEF_HELPER_1(lab_rdpmc, void, env)

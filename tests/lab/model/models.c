@@ -1,50 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The CPUs that the property lab-pmu can name, and their event codes. */
+/* The CPUs that the property lab-pmu can name. */
 #include "lab.h"
 #include "qemu/error-report.h"
 
-static const struct lab_event_code architectural_codes[] = {
-	{ 0x003c, EV_CYCLE },		      /* core cycles */
-	{ 0x013c, EV_CYCLE },		      /* reference cycles */
-	{ 0x00c0, EV_CYCLE },		      /* instructions */
-	{ 0x4f2e, EV_L1_MISS },		      /* LLC references */
-	{ 0x412e, EV_LLC_MISS },	      /* LLC misses */
-	{ 0x00c4, EV_ANY_BRANCH },	      /* branches */
-	{ 0x00c5, EV_MISSED(EV_ANY_BRANCH) }, /* branch misses */
-	{}
-};
+#include "event-codes.h"
 
-static const struct lab_event_code skylake_codes[] = {
-	{ 0x01c0, EV_CYCLE, BIT(1) }, /* INST_RETIRED.PREC_DIST */
-	{ 0x01c2, EV_CYCLE },	      /* UOPS_RETIRED */
-	{ 0x02c2, EV_CYCLE },
-	{ 0x01c4, EV_CONDITIONAL }, /* BR_INST_RETIRED */
-	{ 0x02c4, EV_CALL },
-	{ 0x04c4, EV_ANY_BRANCH },
-	{ 0x08c4, EV_RETURN },
-	{ 0x10c4, EV_NOT_TAKEN },
-	{ 0x20c4, EV_NEAR_TAKEN },
-	{ 0x40c4, EV_FAR },
-	{ 0x01c5, EV_MISSED(EV_CONDITIONAL) }, /* BR_MISP_RETIRED */
-	{ 0x02c5, EV_MISSED(EV_CALL) },
-	{ 0x04c5, EV_MISSED(EV_ANY_BRANCH) },
-	{ 0x08c5, EV_MISSED(EV_RETURN) },
-	{ 0x20c5, EV_MISSED(EV_NEAR_TAKEN) },
-	{ 0x01cd, EV_SLOW_LOAD }, /* MEM_TRANS_RETIRED.LOAD_LATENCY */
-	{ 0x81d0, EV_LOAD },	  /* MEM_INST_RETIRED */
-	{ 0x82d0, EV_STORE },
-	{}
-};
+#define CORE_TYPE_SMALL 0x20
+#define CORE_TYPE_BIG	0x40
+/* So the guest does without page-table isolation. */
+#define NO_MELTDOWN (MSR_ARCH_CAP_RDCL_NO | MSR_ARCH_CAP_MDS_NO | MSR_ARCH_CAP_TAA_NO)
 
-static const struct lab_event_code rtm_codes[] = { { 0x01c9, EV_TX_START }, /* RTM_RETIRED */
-						   { 0x02c9, EV_TX_COMMIT },
-						   { 0x04c9, EV_TX_ABORT },
-						   { 0x08c9, EV_TX_CONFLICT | EV_TX_CAPACITY },
-						   { 0x20c9, EV_TX_UNFRIENDLY },
-						   { 0x80c9, EV_TX_INTERRUPTED },
-						   { 0x0154, EV_TX_CONFLICT }, /* TX_MEM */
-						   { 0x0254, EV_TX_CAPACITY },
-						   {} };
+static const struct lab_model gracemont = {
+	.vendor = &lab_intel,
+	.event_codes = { architectural_codes, gracemont_codes },
+	.version = 5,
+	.general = 6,
+	.fixed = 3,
+	.lbr = &lab_architectural_lbr,
+	.pebs_format = 4,
+	.split_latency = true,
+	.offcore_valid = 0x3fffffffff,
+	.arch_capabilities = NO_MELTDOWN,
+	.core_type = CORE_TYPE_SMALL,
+};
 
 static const struct lab_model models[] = {
 	{
@@ -58,9 +36,93 @@ static const struct lab_model models[] = {
 		.version = 4,
 		.general = 4,
 		.fixed = 3,
-		.lbr_depth = 32,
+		.lbr = &lab_skylake_lbr,
 		.pebs_format = 3,
 		.tsx = true,
+		.offcore_valid = 0x3fffff8fff,
+		.frontend_valid = 0x7fff17,
+	},
+	{
+		.name = "guest",
+		.vendor = &lab_intel,
+		.event_codes = { architectural_codes, skylake_codes },
+		.version = 2,
+		.general = 4,
+		.fixed = 3,
+	},
+	{
+		.name = "guest-no-pmi",
+		.vendor = &lab_intel,
+		.event_codes = { architectural_codes, skylake_codes },
+		.version = 2,
+		.general = 4,
+		.fixed = 3,
+		.never_interrupts = true,
+	},
+	{
+		.name = "icelake",
+		.vendor = &lab_intel,
+		.event_codes = { architectural_codes, cove_codes, rtm_codes },
+		.version = 5,
+		.general = 8,
+		.fixed = 4,
+		.lbr = &lab_skylake_lbr,
+		.pebs_format = 4,
+		.tsx = true,
+		.metrics = true,
+		.offcore_valid = 0x3fffffbfff,
+		.frontend_valid = 0x7fff17,
+		.arch_capabilities = NO_MELTDOWN,
+	},
+	{
+		.name = "sapphirerapids",
+		.vendor = &lab_intel,
+		.event_codes = { architectural_codes, cove_codes, golden_cove_codes, rtm_codes },
+		.version = 5,
+		.general = 8,
+		.fixed = 4,
+		.lbr = &lab_architectural_lbr,
+		.pebs_format = 4,
+		.tsx = true,
+		.metrics = true,
+		.split_latency = true,
+		.offcore_valid = 0x3fffffffff,
+		.frontend_valid = 0x7fff1f,
+		.arch_capabilities = NO_MELTDOWN,
+	},
+	{
+		.name = "alderlake",
+		.vendor = &lab_intel,
+		.event_codes = { architectural_codes, cove_codes, golden_cove_codes },
+		.version = 5,
+		.general = 8,
+		.fixed = 4,
+		.lbr = &lab_architectural_lbr,
+		.pebs_format = 4,
+		.metrics = true,
+		.split_latency = true,
+		.offcore_valid = 0x3fffffffff,
+		.frontend_valid = 0x7fff1f,
+		.arch_capabilities = NO_MELTDOWN,
+		.core_type = CORE_TYPE_BIG,
+		.small_core = &gracemont,
+	},
+	{
+		.name = "zen2",
+		.vendor = &lab_amd,
+		.event_codes = { zen_codes },
+		.version = 1,
+		.general = 6,
+		.extra_skid = 60,
+	},
+	{
+		.name = "zen4",
+		.vendor = &lab_amd,
+		.event_codes = { zen_codes, zen4_codes },
+		.version = 2,
+		.general = 6,
+		.extra_skid = 10,
+		.lbr = &lab_amd_lbr,
 	},
 };
 
@@ -79,6 +141,8 @@ static struct lab_cpu *create_cpu(CPUX86State *env)
 
 	cpu->env = env;
 	cpu->model = find_model(env->lab.model_name);
+	if (cpu->model->small_core && env_cpu(env)->cpu_index % 2)
+		cpu->model = cpu->model->small_core;
 	cpu->registers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	cpu->controls = g_ptr_array_new();
 	return cpu;
@@ -98,6 +162,6 @@ void lab_reset(CPUX86State *env)
 	g_ptr_array_set_size(cpu->controls, 0);
 	g_hash_table_remove_all(cpu->registers);
 	cpu->model->vendor->add_registers(cpu);
-	cpu->model->vendor->configure(cpu);
+	lab_configure(cpu);
 	lab_plan(cpu);
 }

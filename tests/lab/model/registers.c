@@ -2,7 +2,8 @@
 /* RDMSR, WRMSR and RDPMC, which fault where silicon does. */
 #include "lab.h"
 
-#define RDPMC_FIXED BIT(30)
+#define RDPMC_METRICS BIT(29)
+#define RDPMC_FIXED   BIT(30)
 
 /* Where some CPU has PMU registers. QEMU would ignore an access to one that is missing. */
 static const struct {
@@ -101,9 +102,11 @@ bool lab_rdmsr(CPUX86State *env, uintptr_t retaddr)
 	return true;
 }
 
-static bool is_canonical(uint64_t address)
+static bool accepts(const struct lab_register *reg, uint64_t value)
 {
-	return sextract64(address, 0, 48) == (int64_t)address;
+	if (reg->address && sextract64(value, 0, 48) != (int64_t)value)
+		return false;
+	return !reg->read_only && !(value & ~reg->valid) && !(reg->required & ~value);
 }
 
 bool lab_wrmsr(CPUX86State *env, uint64_t value, uintptr_t retaddr)
@@ -113,14 +116,14 @@ bool lab_wrmsr(CPUX86State *env, uint64_t value, uintptr_t retaddr)
 
 	if (!reg)
 		return false;
-	if (reg->read_only || (value & ~reg->valid) || (reg->address && !is_canonical(value)))
+	if (!accepts(reg, value))
 		fault(cpu, retaddr);
 	cpu->statistics[STAT_REGISTER_WRITES] += !reg->uncounted;
 	if (reg->write)
 		reg->write(cpu, reg, value);
 	else
 		*reg->value = value;
-	cpu->model->vendor->configure(cpu);
+	lab_configure(cpu);
 	lab_plan(cpu);
 	return true;
 }
@@ -128,13 +131,17 @@ bool lab_wrmsr(CPUX86State *env, uint64_t value, uintptr_t retaddr)
 void helper_lab_rdpmc(CPUX86State *env)
 {
 	struct lab_cpu *cpu = lab_enter_instruction(env);
+	bool metrics = cpu->model->metrics && (uint32_t)env->regs[R_ECX] == RDPMC_METRICS;
 	bool fixed = env->regs[R_ECX] & RDPMC_FIXED;
 	uint32_t number = env->regs[R_ECX] & ~RDPMC_FIXED;
 
 	if (lab_in_user_mode(cpu) && !(env->cr[4] & CR4_PCE_MASK))
 		fault(cpu, GETPC());
-	if (number >= (fixed ? cpu->model->fixed : cpu->model->general))
+	if (!metrics && number >= (fixed ? cpu->model->fixed : cpu->model->general))
 		fault(cpu, GETPC());
 	cpu->statistics[STAT_REGISTER_READS]++;
-	return_value(env, cpu->pmu.counters[fixed ? MAX_GENERAL + number : number].value);
+	if (metrics)
+		return_value(env, METRICS_ALL_RETIRING);
+	else
+		return_value(env, cpu->pmu.counters[fixed ? MAX_GENERAL + number : number].value);
 }

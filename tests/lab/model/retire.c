@@ -90,7 +90,7 @@ static G_NORETURN void restart(struct lab_cpu *cpu, unsigned int instructions, u
 	cpu_loop_exit_noexc(cs);
 }
 
-void helper_lab_block(CPUX86State *env, uint32_t packed)
+void helper_lab_block(CPUX86State *env, uint64_t packed)
 {
 	union lab_block block = { .packed = packed };
 	struct lab_cpu *cpu = env->lab.cpu;
@@ -108,6 +108,7 @@ void helper_lab_block(CPUX86State *env, uint32_t packed)
 	last->abort_flags = 0;
 	if (cpu->tracing || block.always_report) {
 		last->branch = block.branch;
+		last->compare_length = block.compare_length;
 		env->lab.deadline = 0;
 	} else {
 		env->lab.deadline = cpu->horizon;

@@ -8,6 +8,7 @@
 #define LAB_MODRM_XBEGIN_XABORT 0xf8
 
 static __thread union lab_block lab_block;
+static __thread bool lab_after_compare;
 
 static const struct {
 	X86GenFunc gen;
@@ -102,6 +103,8 @@ static bool lab_gen_instruction(DisasContext *s, const X86DecodedInsn *decode)
 {
 	X86GenFunc gen = decode->e.gen;
 
+	lab_block.compare_length = lab_after_compare ? lab_block.last_length : 0;
+	lab_after_compare = (gen == gen_SUB || gen == gen_AND) && decode->op[0].unit == X86_OP_SKIP;
 	lab_block.last_offset = s->base.pc_next - s->base.pc_first;
 	lab_block.last_length = cur_insn_len(s);
 	lab_block.branch = lab_branch_kind(gen);
@@ -165,7 +168,7 @@ static void lab_finish_block(DisasContext *s)
 		tcg_gen_ld_i64(deadline, tcg_env, offsetof(CPUX86State, lab.deadline));
 		tcg_gen_brcond_i64(TCG_COND_LTU, clock, deadline, in_time);
 	}
-	gen_helper_lab_block(tcg_env, tcg_constant_i32(lab_block.packed));
+	gen_helper_lab_block(tcg_env, tcg_constant_i64(lab_block.packed));
 	gen_set_label(in_time);
 	tcg_ctx->emit_before_op = NULL;
 }
