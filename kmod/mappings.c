@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/fs_struct.h>
 #include <linux/mm.h>
 #include <linux/mman.h>
 
@@ -7,10 +8,21 @@
 #include "mappings.h"
 #include "sampler.h"
 #include "sideband.h"
+#include "stream.h"
 #include "target.h"
 
 static struct kprobe mmap_probe;
 static atomic_t modules_loaded;
+
+/* The recorder's, only ever compared. Each mount namespace has mounts of its own. */
+static struct path own_root;
+
+/* The recorder reaches such a file through /proc/PID/root, and so has to hear of it soon. */
+static void hurry_if_elsewhere(void)
+{
+	if (current->fs && !path_equal(&current->fs->root, &own_root))
+		stream_wake();
+}
 
 static const char *describe_file(struct file *file, struct sideband_mapping *mapping, char *buffer)
 {
@@ -55,6 +67,8 @@ static void report_vma(struct sampler *sampler, struct vm_area_struct *vma)
 					  name_memory(vma);
 
 	sideband_user_mapping(&mapping, name);
+	if (vma->vm_file && (vma->vm_flags & VM_EXEC))
+		hurry_if_elsewhere();
 }
 
 /* The kernel calls perf_event_mmap() for every new or changed mapping, with or without perf. */
@@ -90,8 +104,10 @@ static struct notifier_block module_notifier = { .notifier_call = module_event }
 
 int mappings_attach(struct refusal *refusal)
 {
-	int err = probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal);
+	int err;
 
+	own_root = current->fs->root;
+	err = probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal);
 	return err ?: register_module_notifier(&module_notifier);
 }
 

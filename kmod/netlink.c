@@ -39,6 +39,7 @@ static const struct nla_policy start_policy[PMUSAMP_A_MAX + 1] = {
 	[PMUSAMP_A_TIDS] = U32_ARRAY(PMUSAMP_MAX_TARGETS),
 	[PMUSAMP_A_RING_PAGES] = NLA_POLICY_RANGE(NLA_U32, 1, PMUSAMP_MAX_RING_PAGES),
 	[PMUSAMP_A_MAX_STACK] = NLA_POLICY_RANGE(NLA_U32, 1, PMUSAMP_MAX_STACK),
+	[PMUSAMP_A_CLOCK] = { .type = NLA_U32 },
 };
 
 static struct genl_family family;
@@ -227,6 +228,9 @@ static int parse_start(struct plan *plan, struct target_list *list, const struct
 		err = parse_array(attrs[PMUSAMP_A_TIDS], &list->tids, &list->nr_tids, refusal);
 	if (!err)
 		err = parse_cpus(plan, attrs[PMUSAMP_A_CPUS], refusal);
+	if (!err)
+		err = plan_set_clock(plan, u32_or(attrs[PMUSAMP_A_CLOCK], CLOCK_MONOTONIC),
+				     refusal);
 	if (!err)
 		err = parse_events(plan, info, refusal);
 	return err ?: plan_finish(plan, refusal);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/log2.h>
 #include <linux/mm.h>
+#include <linux/nospec.h>
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
 
@@ -50,6 +51,22 @@ void plan_free(struct plan *plan)
 	if (plan->pid_ns)
 		put_pid_ns(plan->pid_ns);
 	kfree(plan);
+}
+
+int plan_set_clock(struct plan *plan, u32 clock_id, struct refusal *refusal)
+{
+	static u64 (*const clocks[])(void) = {
+		[CLOCK_MONOTONIC_RAW] = ktime_get_raw_fast_ns,
+		[CLOCK_REALTIME] = ktime_get_real_fast_ns,
+		[CLOCK_BOOTTIME] = ktime_get_boot_fast_ns,
+		[CLOCK_TAI] = ktime_get_tai_fast_ns,
+	};
+
+	if (clock_id < ARRAY_SIZE(clocks))
+		plan->clock = clocks[array_index_nospec(clock_id, ARRAY_SIZE(clocks))];
+	if (!plan->clock && clock_id != CLOCK_MONOTONIC)
+		return refuse(refusal, -EINVAL, "this clock cannot be read in an NMI");
+	return 0;
 }
 
 static u32 places_of(u32 levels, u32 contexts)

@@ -46,6 +46,7 @@ struct plan {
 	u32 ring_pages;
 	u32 max_stack;
 	struct pid_namespace *pid_ns; /* NULL for the initial one */
+	u64 (*clock)(void);	      /* NULL for CLOCK_MONOTONIC */
 	bool per_task;
 	bool per_cgroup; /* every event has one */
 	bool names_symbols;
@@ -80,6 +81,7 @@ static inline bool event_matches_cgroup(const struct event *event, struct task_s
 struct plan *plan_create(void);
 void plan_free(struct plan *plan);
 
+int plan_set_clock(struct plan *plan, u32 clock_id, struct refusal *refusal);
 int plan_add_event(struct plan *plan, const struct event_request *request, struct refusal *refusal);
 int plan_finish(struct plan *plan, struct refusal *refusal);
 

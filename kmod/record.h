@@ -24,6 +24,12 @@ struct record_trailer {
 /* Records that are no event's go to the first. */
 #define RECORD_FIRST_EVENT 1
 
+/* @time, of CLOCK_MONOTONIC and recent, on the recording's clock. */
+static __always_inline u64 record_time(const struct plan *plan, u64 time)
+{
+	return likely(!plan->clock) ? time : time - ktime_get_mono_fast_ns() + plan->clock();
+}
+
 /* 0 for a task that the recorder cannot see. */
 static __always_inline struct record_ids record_ids_of(const struct plan *plan,
 						       struct task_struct *task)

@@ -63,11 +63,9 @@ static __always_inline struct pt_regs *hit_user_regs(const struct hit *hit)
 /* Also shortens the user stack, if a record could not hold it. */
 void sample_set_max_size(const struct plan *plan, struct event *event);
 
-typedef void (*address_visitor)(u64 address);
-
 /* Calls @visit for each address of code in a sample that @plan made. */
-static __always_inline void sample_for_each_address(const struct plan *plan, const void *sample,
-						    address_visitor visit)
+static __always_inline void sample_visit_addresses(const struct plan *plan, const void *sample,
+						   void (*visit)(u64 address))
 {
 	const struct sample_head *head = sample;
 	u64 fields = plan->events[head->id - 1].fields, count;
@@ -121,7 +119,7 @@ static __always_inline size_t sample_write(struct sample_head *head, const struc
 	head->id = event->id;
 	head->ip = hit_event_regs(hit)->ip;
 	head->ids = record_ids_of(sampler->plan, current);
-	head->time = hit->time;
+	head->time = record_time(sampler->plan, hit->time);
 	if (event->fields) {
 		/* A copy, so that without fields the hit can stay in registers. */
 		struct hit copy = *hit;

@@ -34,7 +34,7 @@ static void emit(struct sampler *sampler, const struct record_parts *parts)
 		goto out;
 	}
 
-	now = ktime_get_mono_fast_ns();
+	now = record_time(sampler->plan, ktime_get_mono_fast_ns());
 	if (parts->time)
 		*parts->time = now;
 

@@ -132,7 +132,7 @@ static int send_losses(struct sampler *sampler)
 		record.event_id = i + 1;
 		record.trailer.event_id = record.event_id;
 		record.trailer.cpu = sampler->cpu;
-		record.trailer.time = ktime_get_mono_fast_ns();
+		record.trailer.time = record_time(stream.plan, ktime_get_mono_fast_ns());
 		err = message_send_records(stream.to, PMUSAMP_A_RECORDS, &record, sizeof(record));
 		if (err)
 			return err;
@@ -167,7 +167,7 @@ static int send_counts(struct sampler *only)
 }
 
 /* Calls @send for each sampler, from the one for which it last failed. */
-static int send_for_each_cpu(int (*send)(struct sampler *))
+static int send_per_cpu(int (*send)(struct sampler *))
 {
 	for (; stream.cpu < nr_cpu_ids; stream.cpu++) {
 		struct sampler *sampler = cpu_possible(stream.cpu) ? sampler_of(stream.cpu) : NULL;
@@ -184,7 +184,7 @@ static int send_for_each_cpu(int (*send)(struct sampler *))
 static int send_rings(void)
 {
 	for (; stream.kind < RING_KINDS; stream.kind++) {
-		int err = send_for_each_cpu(send_ring);
+		int err = send_per_cpu(send_ring);
 
 		if (err)
 			return err;
@@ -238,11 +238,11 @@ static int run_stage(void)
 	case STAGE_RINGS:
 		return send_rings();
 	case STAGE_LOSSES:
-		return send_for_each_cpu(send_losses);
+		return send_per_cpu(send_losses);
 	case STAGE_ROUND:
 		return send_round();
 	case STAGE_COUNTS:
-		return stream.is_last ? send_for_each_cpu(send_counts) : send_counts(NULL);
+		return stream.is_last ? send_per_cpu(send_counts) : send_counts(NULL);
 	default:
 		return message_send_end(stream.to);
 	}

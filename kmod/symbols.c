@@ -132,7 +132,7 @@ int symbols_send(const struct plan *plan, const struct recipient *to, const void
 
 	for (sample = samples; (void *)sample < samples + size;) {
 		symbols->is_full = false;
-		sample_for_each_address(plan, sample, visit);
+		sample_visit_addresses(plan, sample, visit);
 		if (likely(!symbols->is_full)) {
 			sample = (void *)sample + sample->size;
 			continue;

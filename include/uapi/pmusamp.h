@@ -33,6 +33,8 @@
  *				Both are in the sender's pid namespace, as are all records.
  *	PMUSAMP_A_RING_PAGES	u32, a power of two: each CPU's ring of samples; default 128
  *	PMUSAMP_A_MAX_STACK	u32: frames in a call chain; default 127
+ *	PMUSAMP_A_CLOCK		u32: the clock of all records: CLOCK_MONOTONIC (the default),
+ *				CLOCK_MONOTONIC_RAW, CLOCK_REALTIME, CLOCK_BOOTTIME or CLOCK_TAI
  *   Errors:
  *	-EALREADY	another recording is running
  *	-EBUSY		perf or the NMI watchdog holds the PMU
@@ -59,7 +61,9 @@
  * ----------
  * One message a datagram, of at most PMUSAMP_MAX_MESSAGE bytes, with sequence number 0. The
  * module waits while the socket is full, so records are lost only in the rings, and counted.
- * Nothing waits in a ring for more than PMUSAMP_FLUSH_MS while the socket has room.
+ * Nothing waits in a ring for more than PMUSAMP_FLUSH_MS while the socket has room. A file
+ * mapped under another root than the recorder's is reported at once, as it can be found only
+ * while its process lives.
  *
  * PMUSAMP_CMD_DATA
  *	PMUSAMP_A_RECORDS	whole perf.data records; or
@@ -77,7 +81,7 @@
  *
  * Records
  * -------
- * Events have the ids 1, 2, ... in the order given. Times are CLOCK_MONOTONIC. A sample holds
+ * Events have the ids 1, 2, ... in the order given. A sample holds
  * PMUSAMP_SAMPLE_ALWAYS and the event's PMUSAMP_EVENT_A_FIELDS; its RAW field is one u32, an
  * enum pmusamp_context. The other records are COMM, FORK, EXIT, MMAP2 (with device and inode),
  * MMAP (a kernel module being loaded), LOST (samples of one event on one CPU), THROTTLE and
@@ -146,6 +150,7 @@ enum pmusamp_attr {
 	PMUSAMP_A_HEALTH,
 	PMUSAMP_A_SIDEBAND,
 	PMUSAMP_A_COUNTS,
+	PMUSAMP_A_CLOCK,
 	__PMUSAMP_A_COUNT
 };
 
