@@ -76,6 +76,38 @@ refuses() {
 	plans 'period=500009' -e r20c4:k -a -N -B -T -P --sample-cpu --no-bpf-event -b -c 500009
 }
 
+@test "each call-graph method asks for what perf unwinds from" {
+	plans 'fields=0x3020 branches=0x0 registers=0x0 flags=0x4 ' --call-graph dwarf
+	assert_output --partial 'user_registers=0xff0fff user_stack=8192'
+	plans 'user_registers=0x1c1 user_stack=104' --call-graph dwarf,100 --user-regs=ax -g
+	plans 'fields=0x820 branches=0xc801 ' --call-graph lbr
+	plans 'fields=0x800 branches=0x801 ' -j any_call,any_ret,stack
+	plans 'max_stack=9 user_registers=0x0 user_stack=0' --call-graph dwarf --call-graph fp,9
+	refuses 'from 1 to 65528' --call-graph dwarf,65529
+	refuses 'takes no size' --call-graph lbr,8
+	refuses 'to itself' --call-graph lbr -b
+	refuses 'user calls only' -j stack,k
+	refuses 'cannot be narrowed' -j stack,cond
+}
+
+@test "with -G or -u, a command only sets the duration" {
+	plans 'flags=0x0 ' -e cycles,branches -G a, true
+	plans 'flags=0x1 ' -u root true
+	refuses 'more cgroups than there are events' -e cycles -G a,b
+	refuses '-G does not go with' -G a -p 1
+	refuses '-u does not go with' -u 0 -t 1
+	refuses "no user 'no such'" -u 'no such'
+}
+
+@test "-D, -k, -z and --max-size take perf's values" {
+	plans name=cycles -D 10-20,30-40 -k CLOCK_MONOTONIC -z22 --max-size 2G --buildid-mmap
+	refuses 'from 20 to' -D 10-20,15-30
+	refuses 'from 11 to' -D 10-10
+	refuses 'a delay, or ranges' -D 10,20
+	refuses 'from 0 to 22' -z23
+	refuses 'a size such as' --max-size lots
+}
+
 @test "misspellings get a suggestion" {
 	refuses "did you mean 'ind_call'?" -j indcall
 	refuses "did you mean 'instructions'?" -e instrutions
@@ -83,10 +115,10 @@ refuses() {
 }
 
 @test "perf's other options are refused by name" {
-	refuses '-z (--compression-level) is not supported' -az
-	refuses '--cgroup is not supported' --cgroup=x
+	refuses '-R (--raw-samples) is not supported' -aR
+	refuses '--filter is not supported' --filter=x
 	refuses '--overwrite is not supported' --overwrite
-	refuses "'dwarf' is not supported" --call-graph dwarf,8192
+	refuses '-D -1 is not supported' -D -1
 	refuses "unknown option '-y'" -y
 	refuses '-e needs a value' -e
 	refuses '--quiet takes no value' --quiet=1

@@ -43,8 +43,8 @@ static void branch_filters(void **state)
 	assert_int_equal(branches("indcall"), 0);
 	assert_string_equal(error.text,
 			    "unknown branch filter 'indcall'; did you mean 'ind_call'?");
-	assert_int_equal(branches("stack"), 0);
-	assert_contains(error.text, "'stack' is not supported");
+	assert_int_equal(branches("priv"), 0);
+	assert_contains(error.text, "'priv' is not supported");
 }
 
 static void register_lists(void **state)

@@ -170,6 +170,7 @@ static uint32_t put_event(struct nl_msg *message, const struct request *request,
 			  const struct event *event)
 {
 	struct nlattr *nest = nla_nest_start(message, NLA_F_NESTED | PMUSAMP_A_EVENT);
+	int cgroup = request->cgroups[event - request->list.events];
 
 	nla_put_u32(message, PMUSAMP_EVENT_A_TYPE, event->type);
 	nla_put_u64(message, PMUSAMP_EVENT_A_CONFIG, event->config);
@@ -186,6 +187,12 @@ static uint32_t put_event(struct nl_msg *message, const struct request *request,
 		nla_put_u64(message, PMUSAMP_EVENT_A_BRANCHES, request->branches);
 	if (request->registers)
 		nla_put_u64(message, PMUSAMP_EVENT_A_REGS, request->registers);
+	if (request->user_registers)
+		nla_put_u64(message, PMUSAMP_EVENT_A_USER_REGS, request->user_registers);
+	if (request->user_stack)
+		nla_put_u32(message, PMUSAMP_EVENT_A_USER_STACK, request->user_stack);
+	if (cgroup)
+		nla_put_u32(message, PMUSAMP_EVENT_A_CGROUP, cgroup);
 	nla_nest_end(message, nest);
 	return (char *)nest - (char *)nlmsg_hdr(message);
 }

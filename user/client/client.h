@@ -24,7 +24,7 @@ void client_set_buffer(struct client *client, int bytes);
 int client_start(struct client *client, struct request *request, struct event **culprit,
 		 struct error *error);
 
-/* Sends ENABLE or STOP. A refusal arrives in the stream. */
+/* Sends ENABLE, DISABLE or STOP. A refusal arrives in the stream. */
 int client_send(struct client *client, enum pmusamp_cmd command, struct error *error);
 
 #endif

@@ -56,6 +56,11 @@ int request_check_hardware(const struct request *request, const struct machine *
 		if (check_event(&request->list.events[i], machine, error))
 			return -1;
 
+	if (request->branches & PERF_SAMPLE_BRANCH_CALL_STACK &&
+	    !(machine->features & PMUSAMP_F_CALL_STACK))
+		return fail(
+			error,
+			"--call-graph lbr and -j stack need branch records (LBR) that keep a call stack, and this CPU has none. Use --call-graph dwarf or fp.");
 	if (request->branches && !(machine->features & PMUSAMP_F_BRANCHES))
 		return fail(
 			error,

@@ -11,6 +11,9 @@ struct request {
 	uint64_t fields;
 	uint64_t branches;
 	uint64_t registers;
+	uint64_t user_registers;
+	uint32_t user_stack;
+	int cgroups[PMUSAMP_MAX_EVENTS]; /* a descriptor for each event, or 0 */
 	uint32_t flags;
 	uint32_t ring_pages;
 	uint32_t max_stack; /* 0 for the default */

@@ -41,6 +41,17 @@ void features_add_machine(struct features *features)
 	put_string(features_add(features, PERFDATA_ARCH), system.machine);
 }
 
+/* One moment by the wall clock and by the records' clock, from which perf gives times of day. */
+void features_add_clock(struct features *features, clockid_t clock)
+{
+	struct buffer *body = features_add(features, PERFDATA_CLOCK_DATA);
+
+	buffer_put_u32(body, 1); /* version */
+	buffer_put_u32(body, clock);
+	buffer_put_u64(body, clock_ns(CLOCK_REALTIME));
+	buffer_put_u64(body, clock_ns(clock));
+}
+
 void features_add_command_line(struct features *features, char *const *argv)
 {
 	struct buffer *body = features_add(features, PERFDATA_CMDLINE);

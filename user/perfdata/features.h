@@ -15,6 +15,7 @@ struct features {
 struct buffer *features_add(struct features *features, enum perfdata_feature feature);
 
 void features_add_machine(struct features *features);
+void features_add_clock(struct features *features, clockid_t clock);
 void features_add_command_line(struct features *features, char *const *argv);
 void features_add_events(struct features *features, const struct perfdata_event *events,
 			 size_t count);

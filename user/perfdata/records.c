@@ -110,6 +110,16 @@ void record_put_attr(struct buffer *records, const struct perfdata_event *event)
 	end_record(records, start, PERFDATA_RECORD_ATTR, 0);
 }
 
+void record_put_feature(struct buffer *records, enum perfdata_feature feature,
+			const struct buffer *body)
+{
+	size_t start = begin_record(records);
+
+	buffer_put_u64(records, feature);
+	buffer_put(records, body->data, body->size);
+	end_record(records, start, PERFDATA_RECORD_FEATURE, 0);
+}
+
 void record_put_update(struct buffer *records, uint64_t kind, uint64_t id, const void *body,
 		       size_t size)
 {

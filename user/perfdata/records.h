@@ -36,6 +36,8 @@ void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const c
 void record_put_mapping(struct buffer *records, const struct mapping *mapping);
 void record_put_text_poke(struct buffer *records, uint64_t address); /* of one zero byte */
 void record_put_attr(struct buffer *records, const struct perfdata_event *event);
+void record_put_feature(struct buffer *records, enum perfdata_feature feature,
+			const struct buffer *body);
 void record_put_update(struct buffer *records, uint64_t kind, uint64_t id, const void *body,
 		       size_t size);
 

@@ -124,7 +124,7 @@ static void salvage(struct writer *writer, const struct iovec *runs, size_t coun
 	errno = write_errno;
 }
 
-int writer_append(struct writer *writer, const struct iovec *runs, size_t count)
+static int append(struct writer *writer, const struct iovec *runs, size_t count)
 {
 	size_t size = 0;
 	size_t written;
@@ -141,6 +141,33 @@ int writer_append(struct writer *writer, const struct iovec *runs, size_t count)
 	return -1;
 }
 
+int writer_append(struct writer *writer, const struct iovec *runs, size_t count)
+{
+	struct iovec compressed;
+
+	if (!writer->compressor.level)
+		return append(writer, runs, count);
+	if (compressor_run(&writer->compressor, runs, count, &compressed))
+		return -1;
+	return append(writer, &compressed, 1);
+}
+
+/* The feature is among the records too, for a pipe and for a file that is cut short. */
+int writer_compress(struct writer *writer, int level)
+{
+	struct compressor compressor = { .level = level };
+	struct buffer body = {}, record = {};
+	int result;
+
+	compressor_describe(&compressor, &body);
+	record_put_feature(&record, PERFDATA_COMPRESSED, &body);
+	result = writer_flush(writer, &record);
+	buffer_free(&body);
+	buffer_free(&record);
+	writer->compressor = compressor;
+	return result;
+}
+
 int writer_flush(struct writer *writer, struct buffer *records)
 {
 	struct iovec run = { records->data, records->size };
@@ -149,11 +176,14 @@ int writer_flush(struct writer *writer, struct buffer *records)
 	return writer_append(writer, &run, 1);
 }
 
-int writer_finish(struct writer *writer, const struct features *features)
+int writer_finish(struct writer *writer, struct features *features)
 {
 	struct buffer tail = {};
 	int result;
 
+	if (writer->compressor.level)
+		compressor_describe(&writer->compressor,
+				    features_add(features, PERFDATA_COMPRESSED));
 	features_lay_out(features, writer->size, &tail);
 	result = write_buffer(writer, &tail);
 	buffer_free(&tail);
@@ -163,4 +193,9 @@ int writer_finish(struct writer *writer, const struct features *features)
 	/* Last, so that the header never promises sections that aren't there. */
 	memcpy(writer->header.features, features->present, sizeof(features->present));
 	return write_header(writer);
+}
+
+void writer_free(struct writer *writer)
+{
+	compressor_free(&writer->compressor);
 }

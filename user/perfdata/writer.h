@@ -4,6 +4,7 @@
 
 #include <sys/uio.h>
 
+#include "perfdata/compressor.h"
 #include "perfdata/features.h"
 
 /*
@@ -15,10 +16,14 @@ struct writer {
 	bool pipe_format;
 	uint64_t size; /* of all that was written */
 	struct perfdata_header header;
+	struct compressor compressor;
 };
 
 int writer_begin(struct writer *writer, int fd, bool pipe_format,
 		 const struct perfdata_event *events, size_t count);
+
+/* From now on, records are compressed at that level of zstd. */
+int writer_compress(struct writer *writer, int level);
 
 /* Each run is a series of whole records. */
 int writer_append(struct writer *writer, const struct iovec *runs, size_t count);
@@ -27,6 +32,8 @@ int writer_append(struct writer *writer, const struct iovec *runs, size_t count)
 int writer_flush(struct writer *writer, struct buffer *records);
 
 /* For a file only: a pipe has no place for features at its end. */
-int writer_finish(struct writer *writer, const struct features *features);
+int writer_finish(struct writer *writer, struct features *features);
+
+void writer_free(struct writer *writer);
 
 #endif

@@ -18,6 +18,9 @@ static struct perf_event_attr make_attr(const struct request *request, const str
 		.sample_type = PMUSAMP_SAMPLE_ALWAYS | request->fields,
 		.branch_sample_type = request->branches,
 		.sample_regs_intr = request->registers,
+		.sample_regs_user = request->user_registers,
+		.sample_stack_user = request->user_stack,
+		.exclude_callchain_user = !!request->user_stack,
 		.sample_max_stack = request->max_stack,
 		.precise_ip = event->precise,
 		.exclude_user = !(event->levels & PMUSAMP_LEVEL_USER),
@@ -89,7 +92,7 @@ static void put_section(struct buffer *section, const struct recording *recordin
 		.event_count = list->count,
 		.cpu_count = cpu_count,
 		.machine_features = recording->client.machine.features,
-		.duration_ns = recording->stopped_ns - recording->started_ns,
+		.duration_ns = recording_sampled_ns(recording),
 	};
 
 	buffer_put(section, &header, sizeof(header));
@@ -126,6 +129,9 @@ int metadata_begin(struct recording *recording)
 	if (writer_begin(&recording->writer, recording->output.fd, recording->output.pipe_format,
 			 events, recording->request.list.count))
 		return -1;
+	if (recording->options->compression &&
+	    writer_compress(&recording->writer, recording->options->compression))
+		return -1;
 	return write_section_record(recording, NULL);
 }
 
@@ -146,6 +152,7 @@ int metadata_finish(struct recording *recording)
 	describe_events(&recording->request, events);
 	features_add_events(&features, events, recording->request.list.count);
 	features_add_machine(&features);
+	features_add_clock(&features, CLOCK_MONOTONIC);
 	features_add_command_line(&features, recording->options->argv);
 	put_section(features_add(&features, PERFDATA_PMUSAMP), recording, cpus, cpu_count);
 	result = writer_finish(&recording->writer, &features);

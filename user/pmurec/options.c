@@ -2,51 +2,20 @@
 #include "pmurec/options.h"
 
 #include <getopt.h>
+#include <pwd.h>
 #include <string.h>
 #include <sys/user.h>
 
+#include "pmurec/usage.h"
 #include "syntax/branch.h"
 #include "syntax/registers.h"
 
 #define DEFAULT_SOCKET_BUFFER (8 << 20)
 #define MAX_SOCKET_BUFFER     (512 << 20)
-
-static const char usage[] =
-	"Usage: pmurec [OPTION]... [--] [COMMAND [ARGUMENT]...]\n"
-	"Samples a command, running tasks or, by default, the whole system, into perf.data.\n"
-	"\n"
-	"  -e, --event=LIST         cycles (default), instructions, branches, branch-misses,\n"
-	"                           cpu-clock, tx-abort, r20c4, cpu/event=0xc4,umask=0x20/, ...\n"
-	"      modifiers            :u user  :k kernel  :p :pp :ppp :P precise\n"
-	"                           :t task  :s softirq  :i hardirq\n"
-	"  -c, --count=N            sample every N events\n"
-	"  -F, --freq=N|max         sample N times a second (default 4000)\n"
-	"      --strict-freq        fail, rather than lower a frequency that is too high\n"
-	"      --all-user, --all-kernel   as :u or :k on every event\n"
-	"\n"
-	"  -a, --all-cpus           the whole system\n"
-	"  -C, --cpu=LIST           only these CPUs, as in 0,2-3\n"
-	"  -p, --pid=LIST           running processes\n"
-	"  -t, --tid=LIST           running threads\n"
-	"  -i, --no-inherit         leave out new children and threads (also --per-thread)\n"
-	"\n"
-	"  -g, --call-graph=fp[,DEPTH]    call chains\n"
-	"  -b, --branch-any         branch records, as -j any\n"
-	"  -j, --branch-filter=LIST any any_call any_ret call ind_call ind_jmp cond abort_tx\n"
-	"                           in_tx no_tx u k hv no_flags no_cycles save_type\n"
-	"  -I, --intr-regs[=LIST]   registers, as in -Iax,di; -I? lists them\n"
-	"  -d, --data               data addresses, of a precise event\n"
-	"  -W, --weight             the cycles that an aborted transaction took\n"
-	"      --transaction        why it aborted; both go with -e cpu/tx-abort/pp\n"
-	"\n"
-	"  -o, --output=FILE        default perf.data; - for standard output\n"
-	"  -m, --mmap-pages=SIZE    each CPU's ring, in pages or as in 4M\n"
-	"      --socket-buffer=SIZE the netlink socket's buffer (default 8M)\n"
-	"  -B, --no-buildid         store no build ids\n"
-	"  -q, --quiet              print only errors\n"
-	"  -v, --verbose            print the counts of each event and CPU\n"
-	"      --dry-run            check the command line, and exit\n"
-	"  -h, --help\n";
+#define DEFAULT_USER_STACK    8192
+#define DEFAULT_COMPRESSION   1
+#define MAX_COMPRESSION	      22
+#define MAX_FILE_SIZE	      (1ULL << 60)
 
 enum {
 	OPT_ALL_KERNEL = 256,
@@ -54,12 +23,14 @@ enum {
 	OPT_ALWAYS_TRUE,
 	OPT_CALL_GRAPH,
 	OPT_DRY_RUN,
+	OPT_MAX_SIZE,
 	OPT_SOCKET_BUFFER,
 	OPT_STRICT_FREQ,
 	OPT_TRANSACTION,
+	OPT_USER_REGS,
 };
 
-static const char short_options[] = "+:aBbC:c:de:F:ghI::ij:m:No:Pp:qTt:vW";
+static const char short_options[] = "+:aBbC:c:D:de:F:G:ghI::ij:k:m:No:Pp:qTt:u:vWz::";
 
 static const struct option long_options[] = {
 	{ "all-cpus", no_argument, NULL, 'a' },
@@ -67,15 +38,22 @@ static const struct option long_options[] = {
 	{ "all-user", no_argument, NULL, OPT_ALL_USER },
 	{ "branch-any", no_argument, NULL, 'b' },
 	{ "branch-filter", required_argument, NULL, 'j' },
+	{ "buildid-all", no_argument, NULL, OPT_ALWAYS_TRUE },
+	{ "buildid-mmap", no_argument, NULL, OPT_ALWAYS_TRUE },
 	{ "call-graph", required_argument, NULL, OPT_CALL_GRAPH },
+	{ "cgroup", required_argument, NULL, 'G' },
+	{ "clockid", required_argument, NULL, 'k' },
+	{ "compression-level", optional_argument, NULL, 'z' },
 	{ "count", required_argument, NULL, 'c' },
 	{ "cpu", required_argument, NULL, 'C' },
 	{ "data", no_argument, NULL, 'd' },
+	{ "delay", required_argument, NULL, 'D' },
 	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
 	{ "event", required_argument, NULL, 'e' },
 	{ "freq", required_argument, NULL, 'F' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "intr-regs", optional_argument, NULL, 'I' },
+	{ "max-size", required_argument, NULL, OPT_MAX_SIZE },
 	{ "mmap-pages", required_argument, NULL, 'm' },
 	{ "no-bpf-event", no_argument, NULL, OPT_ALWAYS_TRUE },
 	{ "no-buildid", no_argument, NULL, 'B' },
@@ -84,6 +62,7 @@ static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "per-thread", no_argument, NULL, 'i' },
 	{ "period", no_argument, NULL, 'P' },
+	{ "pfm-events", required_argument, NULL, 'e' },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "quiet", no_argument, NULL, 'q' },
 	{ "sample-cpu", no_argument, NULL, OPT_ALWAYS_TRUE },
@@ -93,31 +72,26 @@ static const struct option long_options[] = {
 	{ "tid", required_argument, NULL, 't' },
 	{ "timestamp", no_argument, NULL, 'T' },
 	{ "transaction", no_argument, NULL, OPT_TRANSACTION },
+	{ "uid", required_argument, NULL, 'u' },
+	{ "user-regs", optional_argument, NULL, OPT_USER_REGS },
 	{ "verbose", no_argument, NULL, 'v' },
 	{ "weight", no_argument, NULL, 'W' },
 	{}
 };
 
 /* perf record's other options; the value is the short form. */
-static const struct keyword perf_short_options[] = { { "cgroup", 'G', NULL },
-						     { "clockid", 'k', NULL },
-						     { "compression-level", 'z', NULL },
-						     { "delay", 'D', NULL },
-						     { "no-samples", 'n', NULL },
-						     { "raw-samples", 'R', NULL },
-						     { "realtime", 'r', NULL },
-						     { "snapshot", 'S', NULL },
-						     { "stat", 's', NULL },
-						     { "uid", 'u', NULL },
-						     {} };
+static const struct keyword perf_short_options[] = {
+	{ "no-samples", 'n', NULL }, { "raw-samples", 'R', NULL }, { "realtime", 'r', NULL },
+	{ "snapshot", 'S', NULL },   { "stat", 's', NULL },	   {}
+};
 
 static const char perf_long_options[] =
-	"affinity aio all-cgroups aux-sample buildid-all buildid-mmap clang-opt clang-path "
-	"code-page-size control data-page-size debuginfod exclude-perf filter group kcore "
-	"kernel-callchains max-size mmap-flush namespaces no-buffering num-thread-synthesize "
-	"off-cpu overwrite pfm-events phys-data proc-map-timeout running-time setup-filter "
-	"switch-events switch-max-files switch-output switch-output-event synth tail-synthesize "
-	"threads timestamp-boundary timestamp-filename user-callchains user-regs vmlinux";
+	"affinity aio all-cgroups aux-sample clang-opt clang-path code-page-size control "
+	"data-mmap data-page-size debuginfod exclude-perf filter group kcore kernel-callchains "
+	"mmap-flush namespaces no-buffering num-thread-synthesize off-cpu overwrite phys-data "
+	"proc-map-timeout running-time sample-mem-info setup-filter switch-events "
+	"switch-max-files switch-output switch-output-event synth tail-synthesize threads "
+	"timestamp-boundary timestamp-filename user-callchains vmlinux";
 
 static bool is_perf_option(struct word name)
 {
@@ -157,25 +131,30 @@ static int refuse_option(const char *argument, struct error *error)
 	return fail(error, "unknown option '-%c'; see pmurec --help.", optopt);
 }
 
-static int take_call_graph(struct request *request, const char *text, struct error *error)
+static int take_call_graph(struct options *options, const char *text, struct error *error)
 {
-	static const struct keyword methods[] = {
-		{ "fp", 0, NULL },
-		{ "dwarf", 0, "use fp, and build with -fno-omit-frame-pointer" },
-		{ "lbr", 0, "use fp, or -j any_call for the latest calls" },
-		{}
-	};
-	struct word depth = word_of(text);
-	uint64_t frames = 0;
+	static const struct keyword methods[] = { { "fp", CALL_GRAPH_FP, NULL },
+						  { "dwarf", CALL_GRAPH_DWARF, NULL },
+						  { "lbr", CALL_GRAPH_LBR, NULL },
+						  {} };
+	struct word size = word_of(text);
+	const struct keyword *method = keyword_parse(methods, word_split(&size, ','),
+						     "call-graph method", error);
 
-	if (!keyword_parse(methods, word_split(&depth, ','), "call-graph method", error))
+	if (!method)
 		return -1;
-	if (depth.text &&
-	    parse_number(depth, "the depth of --call-graph", 1, PMUSAMP_MAX_STACK, &frames, error))
-		return -1;
-	request->fields |= PERF_SAMPLE_CALLCHAIN;
-	request->max_stack = frames;
-	return 0;
+	options->request.fields |= PERF_SAMPLE_CALLCHAIN;
+	options->call_graph = method->value;
+	options->call_graph_size = method->value == CALL_GRAPH_DWARF ? DEFAULT_USER_STACK : 0;
+	if (!size.text)
+		return 0;
+	if (method->value == CALL_GRAPH_LBR)
+		return fail(error, "--call-graph lbr takes no size: the CPU sets its depth.");
+	if (method->value == CALL_GRAPH_DWARF)
+		return parse_number(size, "the stack size of --call-graph", 1,
+				    PMUSAMP_MAX_USER_STACK, &options->call_graph_size, error);
+	return parse_number(size, "the depth of --call-graph", 1, PMUSAMP_MAX_STACK,
+			    &options->call_graph_size, error);
 }
 
 static int take_branches(struct request *request, const char *text, struct error *error)
@@ -187,17 +166,17 @@ static int take_branches(struct request *request, const char *text, struct error
 	return parse_branch_filter(text, &request->branches, error);
 }
 
-static int take_registers(struct options *options, const char *text, struct error *error)
+static int take_registers(struct options *options, const char *text, uint64_t *mask,
+			  struct error *error)
 {
 	char names[MESSAGE_MAX];
 
-	options->request.fields |= PERF_SAMPLE_REGS_INTR;
-	options->request.registers = PMUSAMP_REGS_KNOWN;
+	*mask = PMUSAMP_REGS_KNOWN;
 	if (!text)
 		return 0;
 	text += *text == '=';
 	if (strcmp(text, "?") != 0)
-		return parse_registers(text, &options->request.registers, error);
+		return parse_registers(text, mask, error);
 
 	list_registers(names, sizeof(names));
 	printf("available registers: %s\n", names);
@@ -235,6 +214,54 @@ static int take_socket_buffer(struct options *options, const char *text, struct 
 	return 0;
 }
 
+/* As perf does: the Nth name is for the Nth event, and a lone one for all that came before. */
+static int take_cgroups(struct options *options, const char *text, struct error *error)
+{
+	size_t events = options->request.list.count;
+
+	for (struct word rest = word_of(text); rest.text;) {
+		if (options->cgroup_names == PMUSAMP_MAX_EVENTS)
+			return fail(error, "-G names more cgroups than there can be events.");
+		options->cgroups[options->cgroup_names++] = word_split(&rest, ',');
+	}
+	if (options->cgroup_names == 1)
+		for (size_t i = 1; i < (events ?: PMUSAMP_MAX_EVENTS); i++)
+			options->cgroups[i] = options->cgroups[0];
+	return 0;
+}
+
+static int take_user(struct options *options, const char *text, struct error *error)
+{
+	const struct passwd *user = getpwnam(text);
+	uint64_t uid = user ? user->pw_uid : 0;
+
+	if (!user && (!parse_digits(word_of(text), 10, &uid) || uid >= UINT32_MAX))
+		return fail(error, "-u takes a user's name or number, and there is no user '%.*s'.",
+			    WORD_ARGS(word_of(text)));
+	options->user = text;
+	options->uid = uid;
+	return 0;
+}
+
+static int take_clock(const char *text, struct error *error)
+{
+	static const char *const spellings[] = { "1", "mono", "monotonic", "clock_monotonic" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(spellings); i++)
+		if (!strcasecmp(text, spellings[i]))
+			return 0;
+	return fail(error, "-k %.*s is not supported: times are CLOCK_MONOTONIC.",
+		    WORD_ARGS(word_of(text)));
+}
+
+static int take_compression(struct options *options, const char *text, struct error *error)
+{
+	options->compression = DEFAULT_COMPRESSION;
+	if (!text)
+		return 0;
+	return parse_number(word_of(text), "-z", 0, MAX_COMPRESSION, &options->compression, error);
+}
+
 static void take_switch(struct options *options, int option)
 {
 	switch (option) {
@@ -251,11 +278,14 @@ static void take_switch(struct options *options, int option)
 		options->request.fields |= PERF_SAMPLE_CALLCHAIN;
 		break;
 	case 'h':
-		fputs(usage, stdout);
+		usage_print();
 		options->answered = true;
 		break;
 	case 'i':
 		options->no_inherit = true;
+		break;
+	case 'N':
+		options->no_cache = true;
 		break;
 	case 'q':
 		options->quiet = true;
@@ -282,7 +312,7 @@ static void take_switch(struct options *options, int option)
 		options->request.fields |= PERF_SAMPLE_TRANSACTION;
 		break;
 	default:
-		/* -N, -P, -T and OPT_ALWAYS_TRUE ask for what every recording does. */
+		/* -P, -T and OPT_ALWAYS_TRUE ask for what every recording does. */
 		break;
 	}
 }
@@ -299,14 +329,21 @@ static int take_option(struct options *options, int option, const char *value, s
 	case 'c':
 		return parse_number(word_of(value), "-c", 1, PMUSAMP_MAX_PERIOD, &options->period,
 				    error);
+	case 'D':
+		return schedule_parse(&options->schedule, value, error);
 	case 'e':
 		return parse_events(value, &request->list, error);
 	case 'F':
 		return take_frequency(options, value, error);
+	case 'G':
+		return take_cgroups(options, value, error);
 	case 'I':
-		return take_registers(options, value, error);
+		request->fields |= PERF_SAMPLE_REGS_INTR;
+		return take_registers(options, value, &request->registers, error);
 	case 'j':
 		return take_branches(request, value, error);
+	case 'k':
+		return take_clock(value, error);
 	case 'm':
 		return take_ring_size(request, value, error);
 	case 'o':
@@ -316,8 +353,18 @@ static int take_option(struct options *options, int option, const char *value, s
 		return parse_pid_list(value, "-p", &request->pids, error);
 	case 't':
 		return parse_pid_list(value, "-t", &request->tids, error);
+	case 'u':
+		return take_user(options, value, error);
+	case 'z':
+		return take_compression(options, value, error);
 	case OPT_CALL_GRAPH:
-		return take_call_graph(request, value, error);
+		return take_call_graph(options, value, error);
+	case OPT_MAX_SIZE:
+		return parse_size(word_of(value), "--max-size", 1, MAX_FILE_SIZE,
+				  &options->max_size, error);
+	case OPT_USER_REGS:
+		request->fields |= PERF_SAMPLE_REGS_USER;
+		return take_registers(options, value, &request->user_registers, error);
 	case OPT_SOCKET_BUFFER:
 		return take_socket_buffer(options, value, error);
 	default:

@@ -2,7 +2,16 @@
 #ifndef PMUREC_OPTIONS_H
 #define PMUREC_OPTIONS_H
 
+#include <sys/types.h>
+
 #include "client/request.h"
+#include "pmurec/schedule.h"
+
+enum call_graph {
+	CALL_GRAPH_FP,
+	CALL_GRAPH_DWARF,
+	CALL_GRAPH_LBR
+};
 
 /* The command line, as it was typed. plan_make() gives it a meaning. */
 struct options {
@@ -15,10 +24,21 @@ struct options {
 	uint64_t frequency; /* FREQUENCY_MAX for -F max */
 	uint32_t levels;    /* from --all-user or --all-kernel */
 	int socket_buffer;
+	enum call_graph call_graph;
+	uint64_t call_graph_size; /* frames for fp, bytes for dwarf */
+	struct schedule schedule;
+	uint64_t compression; /* zstd's level, or 0 */
+	uint64_t max_size;    /* 0 for no limit */
+
+	const char *user; /* NULL without -u */
+	uid_t uid;
+	struct word cgroups[PMUSAMP_MAX_EVENTS]; /* for each event; empty for none */
+	size_t cgroup_names;
 
 	bool all_cpus;
 	bool no_inherit;
 	bool no_build_ids;
+	bool no_cache;
 	bool strict_frequency;
 	bool dry_run;
 	bool quiet;

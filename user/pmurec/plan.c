@@ -2,7 +2,9 @@
 /* What the options mean together: defaults, and the combinations that are refused. */
 #include "pmurec/plan.h"
 
+#include <asm/perf_regs.h>
 #include <inttypes.h>
+#include <sys/param.h>
 
 #define DEFAULT_FREQUENCY  4000
 #define DEFAULT_RING_PAGES 128
@@ -12,6 +14,11 @@
 #define UMASK_ABORTS 0xfc00 /* all but start and commit */
 
 #define ABORT_FIELDS (PERF_SAMPLE_TRANSACTION | PERF_SAMPLE_WEIGHT)
+
+#define UNWIND_REGS (1ULL << PERF_REG_X86_IP | 1ULL << PERF_REG_X86_SP | 1ULL << PERF_REG_X86_BP)
+#define LBR_CALL_GRAPH                                                                           \
+	(PERF_SAMPLE_BRANCH_CALL_STACK | PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_NO_FLAGS | \
+	 PERF_SAMPLE_BRANCH_NO_CYCLES)
 
 static bool counts_aborts(const struct event *event)
 {
@@ -77,8 +84,10 @@ static int check_clock(const struct request *request, const struct event *event,
 		return fail(error, "'%s' cannot be precise, being a timer; cycles:pp can.",
 			    event->name);
 	if (request->branches)
-		return fail(error, "-j and -b need a hardware event such as cycles, not '%s'.",
-			    event->name);
+		return fail(
+			error,
+			"-j, -b and --call-graph lbr need a hardware event such as cycles, not '%s'.",
+			event->name);
 	return 0;
 }
 
@@ -137,9 +146,11 @@ static int plan_default_event(const struct options *options, struct request *req
 /* Larger samples get a larger ring, so that it lasts about as long. */
 static uint32_t default_ring_pages(uint64_t fields)
 {
+	if (fields & PERF_SAMPLE_STACK_USER)
+		return 16 * DEFAULT_RING_PAGES;
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
 		return 4 * DEFAULT_RING_PAGES;
-	if (fields & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_INTR))
+	if (fields & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_REGS_USER))
 		return 2 * DEFAULT_RING_PAGES;
 	return DEFAULT_RING_PAGES;
 }
@@ -147,31 +158,75 @@ static uint32_t default_ring_pages(uint64_t fields)
 bool plan_targets_command(const struct options *options)
 {
 	return options->command && !options->all_cpus && !options->request.cpus.words &&
-	       !request_has_targets(&options->request);
+	       !request_has_targets(&options->request) && !options->user && !options->cgroup_names;
+}
+
+static int plan_call_graph(const struct options *options, struct request *request,
+			   struct error *error)
+{
+	switch (options->call_graph) {
+	case CALL_GRAPH_FP:
+		request->max_stack = options->call_graph_size;
+		break;
+	case CALL_GRAPH_DWARF:
+		request->fields |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+		request->user_registers = (request->user_registers ?: PMUSAMP_REGS_KNOWN) |
+					  UNWIND_REGS;
+		request->user_stack = roundup(options->call_graph_size, sizeof(uint64_t));
+		/* perf reads the unwind tables through the mappings that hold them. */
+		request->flags |= PMUSAMP_START_DATA_MAPS;
+		break;
+	case CALL_GRAPH_LBR:
+		if (request->branches)
+			return fail(
+				error,
+				"--call-graph lbr needs the branch records to itself; with -b or -j, use fp or dwarf.");
+		request->fields |= PERF_SAMPLE_BRANCH_STACK;
+		request->branches = LBR_CALL_GRAPH;
+		break;
+	}
+	return 0;
+}
+
+static int plan_targets(const struct options *options, struct request *request, struct error *error)
+{
+	bool targets_command = plan_targets_command(options);
+	bool has_ids = request_has_targets(request);
+
+	if (options->user && has_ids)
+		return fail(error, "-u does not go with -p or -t; give only one.");
+	if (options->cgroup_names && (options->user || has_ids))
+		return fail(error, "-G does not go with -p, -t or -u; give only one.");
+	if (options->cgroup_names > MAX(request->list.count, 1))
+		return fail(
+			error,
+			"-G names more cgroups than there are events; repeat an event for each, as in -e cycles,cycles -G a,b.");
+	if (options->all_cpus && (options->user || has_ids))
+		notice("%s -a.", has_ids ? "-p and -t override" : "-u overrides");
+
+	if (targets_command)
+		request->flags |= PMUSAMP_START_ON_EXEC;
+	/* As with perf, -t means those threads and no others. */
+	if ((targets_command || request->pids.count || options->user) && !options->no_inherit)
+		request->flags |= PMUSAMP_START_INHERIT;
+	return 0;
 }
 
 int plan_make(const struct options *options, struct request *request, struct error *error)
 {
-	bool targets_command = plan_targets_command(options);
-
 	*request = options->request;
 	if (options->period && options->frequency)
 		return fail(error, "-c and -F both set the rate; give only one.");
 	if (options->levels == BOTH_LEVELS)
 		return fail(error,
 			    "--all-user and --all-kernel exclude each other; give only one.");
-	if (options->all_cpus && request_has_targets(request))
-		notice("-p and -t override -a.");
+	if (plan_targets(options, request, error) || plan_call_graph(options, request, error))
+		return -1;
 
 	if (!request->ring_pages)
 		request->ring_pages = default_ring_pages(request->fields);
 	if (request->fields & PERF_SAMPLE_ADDR)
 		request->flags |= PMUSAMP_START_DATA_MAPS;
-	if (targets_command)
-		request->flags |= PMUSAMP_START_ON_EXEC;
-	/* As with perf, -t means those threads and no others. */
-	if ((targets_command || request->pids.count) && !options->no_inherit)
-		request->flags |= PMUSAMP_START_INHERIT;
 
 	if (!request->list.count)
 		return plan_default_event(options, request, "cycles", error);
@@ -211,9 +266,10 @@ int plan_fit(const struct options *options, const struct machine *machine, struc
 void plan_print(const struct request *request)
 {
 	notice("plan fields=0x%" PRIx64 " branches=0x%" PRIx64 " registers=0x%" PRIx64
-	       " flags=0x%x ring_pages=%u max_stack=%u",
+	       " flags=0x%x ring_pages=%u max_stack=%u user_registers=0x%" PRIx64 " user_stack=%u",
 	       request->fields, request->branches, request->registers, request->flags,
-	       request->ring_pages, request->max_stack);
+	       request->ring_pages, request->max_stack, request->user_registers,
+	       request->user_stack);
 	for (size_t i = 0; i < request->list.count; i++) {
 		const struct event *event = &request->list.events[i];
 

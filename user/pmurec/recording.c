@@ -9,6 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "pmurec/cgroup.h"
 #include "pmurec/kernel.h"
 #include "pmurec/metadata.h"
 #include "pmurec/plan.h"
@@ -39,15 +40,29 @@ static bool samples_kernel(const struct request *request)
 	return request->branches & PERF_SAMPLE_BRANCH_KERNEL;
 }
 
-static void warn_of_retpolines(const struct request *request, const struct machine *machine)
+static int find_targets(struct recording *recording, struct error *error)
 {
-	uint64_t branches = request->branches;
-	bool user_only = branches & PERF_SAMPLE_BRANCH_USER &&
-			 !(branches & PERF_SAMPLE_BRANCH_KERNEL);
+	const struct options *options = recording->options;
+	struct request *request = &recording->request;
 
-	if (machine->features & PMUSAMP_F_THUNKS && samples_kernel(request) && !user_only &&
-	    branches & (PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_IND_JUMP))
-		notice("this kernel uses retpolines. Its indirect branches are found among its calls and returns, so each stack holds fewer of them.");
+	if (plan_targets_command(options))
+		request->pids.pids[request->pids.count++] = recording->workload.pid;
+	if (options->user)
+		return tasks_of_user(options->uid, &request->pids, error);
+
+	for (size_t i = 0; i < request->list.count; i++)
+		if (options->cgroups[i].length &&
+		    cgroup_open(options->cgroups[i], &request->cgroups[i], error))
+			return -1;
+	return 0;
+}
+
+/* Gives up a part of a refused request that the user did not insist on, if there is one. */
+static bool relax_request(struct recording *recording, int refusal, struct event *culprit)
+{
+	if (refusal == -ESRCH && recording->options->user)
+		return tasks_drop_missing(&recording->request.pids);
+	return culprit && plan_drop_optional_precision(&recording->request, culprit);
 }
 
 static int start_module(struct recording *recording, struct error *error)
@@ -58,7 +73,7 @@ static int start_module(struct recording *recording, struct error *error)
 
 	do {
 		result = client_start(&recording->client, request, &culprit, error);
-	} while (culprit && plan_drop_optional_precision(request, culprit));
+	} while (relax_request(recording, result, culprit));
 
 	if (result == -ESRCH)
 		tasks_explain_missing(request, error);
@@ -117,23 +132,47 @@ static int write_prologue(struct recording *recording)
 	return describe_tasks(recording, false);
 }
 
+uint64_t recording_sampled_ns(const struct recording *recording)
+{
+	uint64_t end = recording->stopped_ns ?: monotonic_ns();
+
+	return schedule_sampled_ns(&recording->options->schedule, end - recording->started_ns);
+}
+
+static int set_sampling(struct recording *recording, bool on, struct error *error)
+{
+	recording->sampling = on;
+	return client_send(&recording->client, on ? PMUSAMP_CMD_ENABLE : PMUSAMP_CMD_DISABLE,
+			   error);
+}
+
+/* Also says how long poll() may wait before the next call. */
+static int follow_schedule(struct recording *recording, int *timeout, struct error *error)
+{
+	const struct schedule *schedule = &recording->options->schedule;
+	bool on;
+
+	*timeout = -1;
+	if (!schedule->count || recording->stopped_ns)
+		return 0;
+	on = schedule_is_on(schedule, monotonic_ns() - recording->started_ns, timeout);
+	return on == recording->sampling ? 0 : set_sampling(recording, on, error);
+}
+
 static int start(struct recording *recording, struct error *error)
 {
 	const struct options *options = recording->options;
-	struct request *request = &recording->request;
 	struct client *client = &recording->client;
+	int timeout;
 
 	if (options->command &&
 	    workload_fork(&recording->workload, options->command, recording->output.is_stdout,
 			  client_fd(client), error))
 		return -1;
-	if (plan_targets_command(options))
-		request->pids.pids[request->pids.count++] = recording->workload.pid;
-
 	recording->wakeup_fd = signals_catch(error);
-	if (recording->wakeup_fd < 0 || claim_pmu(recording, error))
+	if (recording->wakeup_fd < 0 || find_targets(recording, error) ||
+	    claim_pmu(recording, error))
 		return -1;
-	warn_of_retpolines(request, &client->machine);
 
 	/* After START, so that nothing happens unseen between the scan and the module's hooks. */
 	if (write_prologue(recording))
@@ -143,7 +182,7 @@ static int start(struct recording *recording, struct error *error)
 
 	client_set_buffer(client, options->socket_buffer);
 	stream_init(&recording->stream, client_fd(client));
-	if (client_send(client, PMUSAMP_CMD_ENABLE, error))
+	if (set_sampling(recording, schedule_is_on(&options->schedule, 0, &timeout), error))
 		return -1;
 	recording->started_ns = monotonic_ns();
 	recording->live_line = !options->command && !options->quiet && isatty(STDERR_FILENO);
@@ -214,6 +253,16 @@ static int on_signal(struct recording *recording, struct error *error)
 	return 0;
 }
 
+static int limit_size(struct recording *recording, struct error *error)
+{
+	uint64_t limit = recording->options->max_size;
+
+	if (!limit || recording->writer.size < limit || recording->stopped_ns)
+		return 0;
+	recording->reached_max_size = true;
+	return stop(recording, error);
+}
+
 static int copy_stream(struct recording *recording, struct error *error)
 {
 	struct stream *stream = &recording->stream;
@@ -223,7 +272,11 @@ static int copy_stream(struct recording *recording, struct error *error)
 	};
 
 	while (!stream->ended) {
-		if (poll(sources, ARRAY_SIZE(sources), -1) < 0)
+		int timeout;
+
+		if (follow_schedule(recording, &timeout, error))
+			return -1;
+		if (poll(sources, ARRAY_SIZE(sources), timeout) <= 0)
 			continue;
 		if (sources[0].revents && on_signal(recording, error))
 			return -1;
@@ -231,6 +284,8 @@ static int copy_stream(struct recording *recording, struct error *error)
 			return -1;
 		if (writer_append(&recording->writer, stream->records, stream->record_runs))
 			return write_failed(recording, error);
+		if (limit_size(recording, error))
+			return -1;
 		if (stream->total_changed && on_new_counts(recording, error))
 			return -1;
 	}
@@ -268,6 +323,7 @@ int recording_run(struct recording *recording, struct error *error)
 	result = output_open(&recording->output, recording->options->output, error) ?:
 			 record_to_output(recording, error);
 	client_close(client);
+	writer_free(&recording->writer);
 	if (output_close(&recording->output) && !result)
 		return write_failed(recording, error);
 	return result;

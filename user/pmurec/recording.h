@@ -22,7 +22,9 @@ struct recording {
 	int wakeup_fd;
 
 	uint64_t started_ns;
-	uint64_t stopped_ns; /* 0 while sampling */
+	uint64_t stopped_ns; /* 0 until the end */
+	bool sampling;
+	bool reached_max_size;
 	bool live_line;
 
 	/* Describing tasks again from /proc, after side-band records were lost. */
@@ -35,5 +37,8 @@ struct recording {
 
 /* Records from start to finish. options and request are set, and the rest is all zeros. */
 int recording_run(struct recording *recording, struct error *error);
+
+/* How long sampling has been on. */
+uint64_t recording_sampled_ns(const struct recording *recording);
 
 #endif

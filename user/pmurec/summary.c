@@ -13,8 +13,7 @@ static const char *const context_names[] = { "task", "softirq", "hardirq", "unkn
 
 static double seconds_of(const struct recording *recording)
 {
-	return (double)((recording->stopped_ns ?: monotonic_ns()) - recording->started_ns) /
-	       NSEC_PER_SEC;
+	return (double)(recording_sampled_ns(recording) ?: 1) / NSEC_PER_SEC;
 }
 
 static struct pmusamp_tally sum_events(const struct recording *recording)
@@ -144,6 +143,24 @@ static void print_troubles(const struct pmusamp_tally *sum, const struct pmusamp
 		       health->silent_overflows);
 }
 
+/* The hardware then records calls and returns too, which crowd out the indirect branches. */
+static bool is_thinned_by_thunks(const struct recording *recording)
+{
+	const struct request *request = &recording->request;
+	uint64_t branches = request->branches;
+
+	if (!(recording->client.machine.features & PMUSAMP_F_THUNKS) ||
+	    !(branches & (PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_IND_JUMP)) ||
+	    branches & PERF_SAMPLE_BRANCH_ANY)
+		return false;
+	if (branches & (PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_KERNEL))
+		return branches & PERF_SAMPLE_BRANCH_KERNEL;
+	for (size_t i = 0; i < request->list.count; i++)
+		if (request->list.events[i].levels & PMUSAMP_LEVEL_KERNEL)
+			return true;
+	return false;
+}
+
 void summary_print(const struct recording *recording)
 {
 	const struct event_list *list = &recording->request.list;
@@ -166,5 +183,10 @@ void summary_print(const struct recording *recording)
 		print_line("[ pmurec: %s: %.0f samples/s kept; %s ]", list->events[i].name,
 			   tally_written(&total->tallies[i]) / seconds, split);
 	}
+	if (is_thinned_by_thunks(recording))
+		print_line(
+			"[ pmurec: this kernel uses retpolines: its indirect branches were found among its calls and returns, so each stack holds fewer of them ]");
+	if (recording->reached_max_size)
+		notice("the recording ended because it reached --max-size.");
 	print_troubles(&sum, &total->health);
 }

@@ -204,6 +204,45 @@ int tasks_describe_targets(struct writer *writer, const struct request *request)
 	return end_scan(&scan);
 }
 
+int tasks_of_user(uid_t uid, struct pid_list *list, struct error *error)
+{
+	DIR *processes = tasks_visible() ? opendir("/proc") : NULL;
+	struct buffer text = {};
+	uint32_t pid;
+
+	if (!processes)
+		return fail(error, "-u needs the /proc of this pid namespace.");
+
+	/* The directory's owner would not do: it is root for a process that cannot be dumped. */
+	while ((pid = next_task(processes))) {
+		const char *status = read_task_file(&text, pid, "status");
+
+		if (!status || status_field(status, "\nUid:") != uid)
+			continue;
+		if (list->count == PMUSAMP_MAX_TARGETS)
+			break;
+		list->pids[list->count++] = pid;
+	}
+	closedir(processes);
+	buffer_free(&text);
+
+	if (pid)
+		return fail(error, "user %u has over %d processes, the limit of -u; use -a or -G.",
+			    uid, PMUSAMP_MAX_TARGETS);
+	return list->count ? 0 : fail(error, "user %u has no process to record.", uid);
+}
+
+bool tasks_drop_missing(struct pid_list *list)
+{
+	size_t before = list->count;
+
+	list->count = 0;
+	for (size_t i = 0; i < before; i++)
+		if (!kill(list->pids[i], 0) || errno != ESRCH)
+			list->pids[list->count++] = list->pids[i];
+	return list->count && list->count < before;
+}
+
 static bool is_running(uint32_t id, bool whole_process)
 {
 	struct buffer text = {};

@@ -12,6 +12,12 @@ bool tasks_visible(void);
 int tasks_describe_all(struct writer *writer, const struct request *request);
 int tasks_describe_targets(struct writer *writer, const struct request *request);
 
+/* Lists the processes whose real user is uid. Fails if there is none. */
+int tasks_of_user(uid_t uid, struct pid_list *list, struct error *error);
+
+/* Returns whether it dropped some of the processes, and kept others. */
+bool tasks_drop_missing(struct pid_list *list);
+
 /* Names a target that is not running, if there is one. */
 void tasks_explain_missing(const struct request *request, struct error *error);
 

@@ -21,12 +21,25 @@ static const struct keyword filters[] = {
 	{ "no_flags", PERF_SAMPLE_BRANCH_NO_FLAGS, NULL },
 	{ "no_cycles", PERF_SAMPLE_BRANCH_NO_CYCLES, NULL },
 	{ "save_type", PERF_SAMPLE_BRANCH_TYPE_SAVE, NULL },
-	{ "stack", 0, "use -g for call chains" },
-	{ "hw_index", 0, "only call-stack mode has a use for it" },
+	{ "stack", PERF_SAMPLE_BRANCH_CALL_STACK, NULL },
+	{ "hw_index", 0, "call stacks are not stitched together" },
 	{ "priv", 0, "x86 does not record it" },
 	{ "counter", 0, "branch records carry no event counts here" },
 	{}
 };
+
+/* A call stack is made of calls and returns, so naming those beside it changes nothing. */
+static int settle_call_stack(uint64_t *filter, struct error *error)
+{
+	*filter &= ~(PERF_SAMPLE_BRANCH_ANY_CALL | PERF_SAMPLE_BRANCH_ANY_RETURN);
+	if ((*filter & PMUSAMP_BRANCH_KINDS) != PERF_SAMPLE_BRANCH_CALL_STACK ||
+	    *filter & (PERF_SAMPLE_BRANCH_IN_TX | PERF_SAMPLE_BRANCH_NO_TX))
+		return fail(error, "-j stack keeps every open call, and cannot be narrowed.");
+	if (*filter & PERF_SAMPLE_BRANCH_KERNEL)
+		return fail(error, "-j stack keeps user calls only; add -g for the kernel's.");
+	*filter |= PERF_SAMPLE_BRANCH_USER;
+	return 0;
+}
 
 int parse_branch_filter(const char *text, uint64_t *filter, struct error *error)
 {
@@ -39,6 +52,8 @@ int parse_branch_filter(const char *text, uint64_t *filter, struct error *error)
 			return -1;
 		*filter |= keyword->value;
 	}
+	if (*filter & PERF_SAMPLE_BRANCH_CALL_STACK)
+		return settle_call_stack(filter, error);
 	if (!(*filter & PMUSAMP_BRANCH_KINDS))
 		*filter |= PERF_SAMPLE_BRANCH_ANY;
 	return 0;

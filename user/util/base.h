@@ -13,12 +13,22 @@
 
 #define NSEC_PER_SEC 1000000000ULL
 
-static inline uint64_t monotonic_ns(void)
+static inline uint64_t timespec_ns(struct timespec time)
+{
+	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+}
+
+/* Returns 0 if there is no such clock. */
+static inline uint64_t clock_ns(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return clock_gettime(clock, &now) ? 0 : timespec_ns(now);
+}
+
+static inline uint64_t monotonic_ns(void)
+{
+	return clock_ns(CLOCK_MONOTONIC);
 }
 
 #endif
