@@ -5,7 +5,7 @@ WORKLOADS := $(patsubst tests/workloads/%.c,$(BUILD)/bin/%,$(wildcard tests/work
 
 # Static, so that addresses are the same in every run and `nm` can name them all.
 WORKLOAD_FLAGS := -O2 -g -D_GNU_SOURCE -pthread -static -fno-pie -fcf-protection=none \
-		  -fno-omit-frame-pointer -fno-optimize-sibling-calls
+		  -fno-omit-frame-pointer -fno-optimize-sibling-calls -Wl,--eh-frame-hdr
 
 # Without a C library, it needs no 32-bit packages.
 $(BUILD)/bin/depth32: WORKLOAD_FLAGS += -m32 -ffreestanding -nostdlib -fno-stack-protector

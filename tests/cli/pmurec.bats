@@ -104,6 +104,7 @@ refuses() {
 	refuses 'from 20 to' -D 10-20,15-30
 	refuses 'from 11 to' -D 10-10
 	refuses 'a delay, or ranges' -D 10,20
+	refuses "unknown clock '2'" -k 2
 	refuses 'from 0 to 22' -z23
 	refuses 'a size such as' --max-size lots
 }

@@ -159,12 +159,18 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
 	done
 }
 
-@test "pmurec says when retpolines are why ind_call finds nothing in the kernel" {
+@test "the summary says when retpolines thin the stacks out, and only then" {
 	needs lab lbr
 	run -0 guest cat /sys/devices/system/cpu/vulnerabilities/spectre_v2
 	assert_output --partial Retpolines
-	run -0 guest pmurec -e cycles:s -j ind_call netload 2000
-	assert_output --regexp '[Rr]etpoline.*spectre_v2=off'
-	run -0 guest pmurec -e cycles:u -j ind_call mix 1000
-	refute_output --regexp '[Rr]etpoline'
+	for options in '-e cycles:s -j ind_call' '-e cycles:u -j ind_jmp,k'; do
+		# shellcheck disable=SC2086 # It is several words.
+		run -0 guest pmurec $options true
+		assert_output --regexp 'Captured.*retpolines'
+	done
+	for options in '-e cycles:u -j ind_call' '-j ind_call,u' '-j any,ind_call' '-j cond'; do
+		# shellcheck disable=SC2086
+		run -0 guest pmurec $options true
+		refute_output --partial retpolines
+	done
 }

@@ -215,6 +215,7 @@ int client_start(struct client *client, struct request *request, struct event **
 	if (message) {
 		nla_put_u32(message, PMUSAMP_A_FLAGS, request->flags);
 		nla_put_u32(message, PMUSAMP_A_RING_PAGES, request->ring_pages);
+		nla_put_u32(message, PMUSAMP_A_CLOCK, request->clock);
 		if (request->max_stack)
 			nla_put_u32(message, PMUSAMP_A_MAX_STACK, request->max_stack);
 		put_words(message, PMUSAMP_A_CPUS, request->cpus.bits, request->cpus.words);

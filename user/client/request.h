@@ -17,6 +17,7 @@ struct request {
 	uint32_t flags;
 	uint32_t ring_pages;
 	uint32_t max_stack; /* 0 for the default */
+	clockid_t clock;
 	struct cpu_list cpus;
 	struct pid_list pids;
 	struct pid_list tids;

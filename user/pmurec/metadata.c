@@ -36,7 +36,7 @@ static struct perf_event_attr make_attr(const struct request *request, const str
 		.task = 1,
 		.sample_id_all = 1,
 		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
+		.clockid = request->clock,
 	};
 }
 
@@ -152,7 +152,7 @@ int metadata_finish(struct recording *recording)
 	describe_events(&recording->request, events);
 	features_add_events(&features, events, recording->request.list.count);
 	features_add_machine(&features);
-	features_add_clock(&features, CLOCK_MONOTONIC);
+	features_add_clock(&features, recording->request.clock);
 	features_add_command_line(&features, recording->options->argv);
 	put_section(features_add(&features, PERFDATA_PMUSAMP), recording, cpus, cpu_count);
 	result = writer_finish(&recording->writer, &features);

@@ -243,15 +243,33 @@ static int take_user(struct options *options, const char *text, struct error *er
 	return 0;
 }
 
-static int take_clock(const char *text, struct error *error)
+static int take_clock(struct request *request, const char *text, struct error *error)
 {
-	static const char *const spellings[] = { "1", "mono", "monotonic", "clock_monotonic" };
+	static const struct keyword clocks[] = { { "monotonic", CLOCK_MONOTONIC, NULL },
+						 { "monotonic_raw", CLOCK_MONOTONIC_RAW, NULL },
+						 { "realtime", CLOCK_REALTIME, NULL },
+						 { "boottime", CLOCK_BOOTTIME, NULL },
+						 { "tai", CLOCK_TAI, NULL },
+						 { "mono", CLOCK_MONOTONIC, NULL },
+						 { "raw", CLOCK_MONOTONIC_RAW, NULL },
+						 { "real", CLOCK_REALTIME, NULL },
+						 { "boot", CLOCK_BOOTTIME, NULL },
+						 {} };
+	const struct keyword *clock;
+	uint64_t number;
 
-	for (size_t i = 0; i < ARRAY_SIZE(spellings); i++)
-		if (!strcasecmp(text, spellings[i]))
-			return 0;
-	return fail(error, "-k %.*s is not supported: times are CLOCK_MONOTONIC.",
-		    WORD_ARGS(word_of(text)));
+	if (parse_digits(word_of(text), 10, &number))
+		for (clock = clocks; clock->name; clock++)
+			if (clock->value == number)
+				text = clock->name;
+	if (!strncasecmp(text, "CLOCK_", strlen("CLOCK_")))
+		text += strlen("CLOCK_");
+
+	clock = keyword_parse(clocks, word_of(text), "clock", error);
+	if (!clock)
+		return -1;
+	request->clock = clock->value;
+	return 0;
 }
 
 static int take_compression(struct options *options, const char *text, struct error *error)
@@ -343,7 +361,7 @@ static int take_option(struct options *options, int option, const char *value, s
 	case 'j':
 		return take_branches(request, value, error);
 	case 'k':
-		return take_clock(value, error);
+		return take_clock(request, value, error);
 	case 'm':
 		return take_ring_size(request, value, error);
 	case 'o':
@@ -376,6 +394,7 @@ static int take_option(struct options *options, int option, const char *value, s
 int options_parse(struct options *options, int argc, char *const *argv, struct error *error)
 {
 	options->argv = argv;
+	options->request.clock = CLOCK_MONOTONIC;
 	options->socket_buffer = DEFAULT_SOCKET_BUFFER;
 
 	while (!options->answered) {
