@@ -132,16 +132,21 @@ void precise_serve(struct sampler *sampler, struct hit interrupt)
 		drain(sampler, &interrupt);
 }
 
+static bool has_unfinished_batch(const struct sampler *sampler)
+{
+	return sampler->plan->pmu.precise_batches && READ_ONCE(sampler->owns_pmu) &&
+	       sampler->pmu.precise_slots && pmu.precise->count(&sampler->pmu);
+}
+
 /*
  * Batches are of user-mode events alone, so the CPU adds no record meanwhile, and an NMI has
  * nothing to write to the ring that this does not.
  */
 void precise_flush(struct sampler *sampler)
 {
-	struct hit hit = {};
+	struct hit hit;
 
-	if (!sampler->plan->pmu.precise_batches || !sampler->owns_pmu ||
-	    !pmu.precise->count(&sampler->pmu))
+	if (!has_unfinished_batch(sampler))
 		return;
 
 	WRITE_ONCE(sampler->flushing, true);
@@ -152,11 +157,11 @@ void precise_flush(struct sampler *sampler)
 	WRITE_ONCE(sampler->flushing, false);
 }
 
-static bool has_unfinished_batch(int cpu, void *unused)
+static bool needs_flush(int cpu, void *unused)
 {
 	struct sampler *sampler = sampler_of(cpu);
 
-	return sampler && READ_ONCE(sampler->owns_pmu) && pmu.precise->count(&sampler->pmu);
+	return sampler && has_unfinished_batch(sampler);
 }
 
 static void flush_here(void *unused)
@@ -166,5 +171,5 @@ static void flush_here(void *unused)
 
 void precise_flush_all(void)
 {
-	on_each_cpu_cond(has_unfinished_batch, flush_here, NULL, true);
+	on_each_cpu_cond(needs_flush, flush_here, NULL, true);
 }

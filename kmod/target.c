@@ -95,10 +95,9 @@ void target_exec_began(void)
 	}
 }
 
-/* A thread that calls exec takes over its leader's pid. */
-void target_exec_ended(pid_t old_pid)
+void target_took_over(pid_t old_pid)
 {
-	if (old_pid != current->pid && test_and_clear_bit(old_pid, targets.sampled))
+	if (test_and_clear_bit(old_pid, targets.sampled))
 		add_thread(current);
 }
 

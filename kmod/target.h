@@ -44,7 +44,8 @@ static inline bool target_is_described(const struct plan *plan, const struct tas
 /* These tell what the current task is doing. */
 void target_forked(const struct plan *plan, const struct task_struct *child);
 void target_exec_began(void);
-void target_exec_ended(pid_t old_pid);
+/* A thread that calls exec takes over its leader's pid. */
+void target_took_over(pid_t old_pid);
 void target_exited(void);
 
 #endif

@@ -74,94 +74,86 @@ static void changed_cgroup(void *data, struct cgroup *to, const char *path,
 	schedule_work(&refresh_work);
 }
 
-/* Before the current task's pid or program changes, which its waiting samples must not. */
-static void flush_current(void)
-{
-	struct sampler *sampler = this_sampler();
-	unsigned long flags;
-
-	if (!sampler)
-		return;
-	local_irq_save(flags);
-	precise_flush(sampler);
-	local_irq_restore(flags);
-}
-
-static void follow_current(void)
-{
-	struct sampler *sampler = this_sampler();
-	unsigned long flags;
-
-	if (!sampler)
-		return;
-	local_irq_save(flags);
-	tasks_follow(sampler, current);
-	local_irq_restore(flags);
-}
-
+/*
+ * The hooks below turn interrupts off: the sampler needs that, and on recent kernels a
+ * tracepoint's probe could otherwise be preempted and moved to another CPU.
+ */
 static void created(void *data, struct task_struct *child, unsigned long clone_flags)
 {
 	const struct plan *plan = data;
+	unsigned long flags;
 
 	if (plan->per_task)
 		target_forked(plan, child);
-	if (target_is_described(plan, child))
-		sideband_task(PERF_RECORD_FORK, child, current);
-}
-
-static void forget_branches(void)
-{
-	struct sampler *sampler = this_sampler();
-	unsigned long flags;
-
-	if (!sampler)
+	if (!target_is_described(plan, child))
 		return;
+
 	local_irq_save(flags);
-	if (sampler->plan->pmu.call_stack)
-		callstack_clear(sampler);
-	branch_cut(sampler);
+	sideband_task(PERF_RECORD_FORK, child, current);
 	local_irq_restore(flags);
 }
 
-/* An exec renames the task after dropping the old mappings, and before making the new. */
-static void renamed(void *data, struct task_struct *task, const char *comm)
+static void leave_old_program(struct sampler *sampler)
 {
-	const struct plan *plan = data;
-	bool is_exec = task == current && current->in_execve;
+	precise_flush(sampler);
+	if (sampler->plan->pmu.call_stack)
+		callstack_clear(sampler);
+	branch_cut(sampler);
+	if (sampler->plan->per_task)
+		target_exec_began();
+}
 
-	if (is_exec) {
-		flush_current();
-		forget_branches();
-		if (plan->per_task)
-			target_exec_began();
-	}
+/* An exec renames the task after dropping the old mappings, and before making the new. */
+static void renamed(void *plan, struct task_struct *task, const char *comm)
+{
+	struct sampler *sampler;
+	unsigned long flags;
+	bool is_exec;
+
+	local_irq_save(flags);
+	sampler = this_sampler();
+	is_exec = sampler && task == current && current->in_execve;
+	if (is_exec)
+		leave_old_program(sampler);
 	if (target_is_described(plan, task))
 		sideband_comm(task, comm, is_exec);
 	/* Last, so that no sample is older than its program's name. */
-	if (is_exec && plan->per_task)
-		follow_current();
+	if (is_exec)
+		tasks_follow(sampler, current);
+	local_irq_restore(flags);
 }
 
-static void executed(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
+static void executed(void *plan, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
 {
-	target_exec_ended(old_pid);
-	follow_current();
+	unsigned long flags;
+
+	if (old_pid == task->pid)
+		return;
+
+	local_irq_save(flags);
+	target_took_over(old_pid);
+	if (this_sampler())
+		tasks_follow(this_sampler(), task);
+	local_irq_restore(flags);
 }
 
 static void exited(void *data, struct task_struct *task)
 {
 	const struct plan *plan = data;
+	struct sampler *sampler;
+	unsigned long flags;
 
-	flush_current();
-	if (plan->per_task) {
+	local_irq_save(flags);
+	sampler = this_sampler();
+	if (sampler)
+		precise_flush(sampler);
+	if (plan->per_task)
 		target_exited();
-		follow_current();
-	}
-	if (target_is_described(plan, task)) {
-		rcu_read_lock();
-		sideband_task(PERF_RECORD_EXIT, task, rcu_dereference(task->real_parent));
-		rcu_read_unlock();
-	}
+	if (plan->per_task && sampler)
+		tasks_follow(sampler, task);
+	if (target_is_described(plan, task))
+		sideband_task(PERF_RECORD_EXIT, task, rcu_dereference_sched(task->real_parent));
+	local_irq_restore(flags);
 }
 
 static struct hook life_hooks[] = {

@@ -159,6 +159,19 @@ static void stack_cut(void)
 	cut_records(&stack_layout);
 }
 
+static void set_if_clear(u32 msr, u64 bit)
+{
+	u64 value = pmu_msr_read(msr);
+
+	if (!(value & bit))
+		pmu_msr_write(msr, value | bit);
+}
+
+static void stack_revive(void)
+{
+	set_if_clear(MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_LBR);
+}
+
 static void stack_write(const struct branch *calls, unsigned int count)
 {
 	write_records(&stack_layout, calls, count);
@@ -169,6 +182,7 @@ static const struct pmu_branch_ops stack_ops = {
 	.disarm = stack_disarm,
 	.read = stack_read,
 	.cut = stack_cut,
+	.revive = stack_revive,
 	.write = stack_write,
 };
 
@@ -220,6 +234,11 @@ static void arch_cut(void)
 	cut_records(&arch_layout);
 }
 
+static void arch_revive(void)
+{
+	set_if_clear(MSR_ARCH_LBR_CTL, ARCH_LBR_CTL_LBREN);
+}
+
 static void arch_write(const struct branch *calls, unsigned int count)
 {
 	write_records(&arch_layout, calls, count);
@@ -230,6 +249,7 @@ static const struct pmu_branch_ops arch_ops = {
 	.disarm = arch_disarm,
 	.read = arch_read,
 	.cut = arch_cut,
+	.revive = arch_revive,
 	.write = arch_write,
 };
 

@@ -90,6 +90,8 @@ struct pmu_branch_ops {
 	unsigned int (*read)(struct branch *branches, u64 flags);
 	/* Hides every branch so far. Interrupts may be on. */
 	void (*cut)(void);
+	/* Turns recording on again, if a debug exception can have turned it off. */
+	void (*revive)(void);
 	/* In call-stack mode: makes these all the calls that there are. */
 	void (*write)(const struct branch *calls, unsigned int count);
 };
