@@ -6,7 +6,7 @@ USER_CPPFLAGS   = -D_GNU_SOURCE -Iuser -Iinclude \
 USER_LDLIBS     = $(shell pkg-config --libs $(USER_PACKAGES))
 USER_COMPILE    = $(CC) -std=gnu11 $(USER_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) -MMD -MP
 
-LIBRARY_SOURCES := $(wildcard $(patsubst %,user/%/*.c,client perfdata syntax util))
+LIBRARY_SOURCES := $(wildcard $(patsubst %,user/%/*.c,client events perfdata syntax util))
 PMUREC_SOURCES  := $(wildcard user/pmurec/*.c)
 USER_SOURCES    := $(LIBRARY_SOURCES) $(PMUREC_SOURCES)
 USER_OBJECTS    := $(USER_SOURCES:%.c=$(BUILD)/%.o)
@@ -22,4 +22,5 @@ $(BUILD)/bin/pmurec: $(USER_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(USER_LDLIBS)
 
 -include $(USER_OBJECTS:.o=.d)
+-include user/events/build.mk
 -include tests/unit/build.mk

@@ -99,7 +99,7 @@ static void errors_name_their_cause(void **state)
 		{ "uncore_imc/cas_count_read/", "'uncore_imc' is not supported" },
 		{ "sched:sched_switch", "tracepoints" },
 		{ "mem:0x1000/8:w", "breakpoints" },
-		{ "{cycles,branches}", "groups" },
+		{ "{cycles,branches", "closing '}'" },
 		{ "page-faults", "only software event" },
 		{ "r10000000000000000", "unknown event" },
 	};
@@ -209,5 +209,8 @@ int main(void)
 		cmocka_unit_test(any_text_is_parsed_or_explained),
 	};
 
+	/* A CPU that has no vendor's names, whichever this runs on. event_names.c has those. */
+	setenv("PMUSAMP_CPUID", "GenuineIntel-6-1", 1);
+	setenv("LIBPFM_FORCE_PMU", "perf_raw", 1);
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

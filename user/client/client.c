@@ -174,6 +174,10 @@ static uint32_t put_event(struct nl_msg *message, const struct request *request,
 
 	nla_put_u32(message, PMUSAMP_EVENT_A_TYPE, event->type);
 	nla_put_u64(message, PMUSAMP_EVENT_A_CONFIG, event->config);
+	if (event->efficiency_config)
+		nla_put_u64(message, PMUSAMP_EVENT_A_EFFICIENCY_CONFIG, event->efficiency_config);
+	if (event->cores)
+		nla_put_u32(message, PMUSAMP_EVENT_A_CORES, event->cores);
 	if (event->period)
 		nla_put_u64(message, PMUSAMP_EVENT_A_PERIOD, event->period);
 	else

@@ -30,7 +30,7 @@ static bool counts_aborts(const struct event *event)
 
 static bool can_be_precise(const struct event *event)
 {
-	return !event_is_clock(event) && !(event->config & CONFIG_IN_TX);
+	return !event_is_clock(event) && !(event_tsx_bits(event) & CONFIG_IN_TX);
 }
 
 static int limit_frequency(const struct options *options, struct event *event, struct error *error)
@@ -96,12 +96,12 @@ static int check_event(const struct request *request, const struct event *event,
 {
 	if (event_is_clock(event) && check_clock(request, event, error))
 		return -1;
-	if (event->config & CONFIG_IN_TX_CP)
+	if (event_tsx_bits(event) & CONFIG_IN_TX_CP)
 		return fail(
 			error,
 			"'%s' can be counted but not sampled, since its interrupt would abort the transaction and roll the count back; use cycles-t.",
 			event->name);
-	if (event->precise && event->config & CONFIG_IN_TX)
+	if (event->precise && event_tsx_bits(event) & CONFIG_IN_TX)
 		return fail(error,
 			    "'%s' cannot be precise, as PEBS does not work with in_tx; drop the p.",
 			    event->name);

@@ -1,22 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The grammar of -e:
+ * One event of -e:
  *
- *	list	event[,event]...
- *	event	NAME[:modifiers] | NAME/terms/[modifiers] | cpu/terms/[modifiers]
+ *	event	NAME[:modifiers] | NAME/terms/[modifiers] | pmu/terms/[modifiers]
+ *	pmu	cpu | cpu_core | cpu_atom
  *	terms	term[,term]...
  *	term	NAME | KEY[=VALUE]
  */
-#include "syntax/event.h"
-
 #include <string.h>
 
+#include "events/cpu.h"
+#include "syntax/dialect.h"
 #include "syntax/modifiers.h"
 #include "syntax/names.h"
 #include "syntax/number.h"
 
-#define NO_EXTRA_REGISTER "it needs a register beside the event selector"
-#define NOT_PER_EVENT	  "use the option, which applies to all events"
+#define NOT_PER_EVENT "use the option, which applies to all events"
 
 /* The value is the term's field in a raw config, if it has one. */
 static const struct keyword terms[] = { { "event", CONFIG_EVENT, NULL },
@@ -30,8 +29,7 @@ static const struct keyword terms[] = { { "event", CONFIG_EVENT, NULL },
 					{ "period", 0, NULL },
 					{ "freq", 0, NULL },
 					{ "name", 0, NULL },
-					{ "any", 0,
-					  "it would count another hardware thread's work" },
+					{ "any", 0, NO_ANY_THREAD },
 					{ "pc", 0, "it drives a pin of the CPU" },
 					{ "ldlat", 0, NO_EXTRA_REGISTER },
 					{ "offcore_rsp", 0, NO_EXTRA_REGISTER },
@@ -43,9 +41,15 @@ static const struct keyword terms[] = { { "event", CONFIG_EVENT, NULL },
 					{ "branch_type", 0, NOT_PER_EVENT },
 					{} };
 
+static const struct keyword pmus[] = { { "cpu", BOTH_CORES, NULL },
+				       { "cpu_core", PMUSAMP_CORE_PERFORMANCE, NULL },
+				       { "cpu_atom", PMUSAMP_CORE_EFFICIENCY, NULL },
+				       {} };
+
 /* An event whose terms are being read. Fields apply last, so that the order doesn't matter. */
 struct draft {
 	struct event *event;
+	uint32_t cores;
 	bool named;
 	uint64_t fields;
 	uint64_t field_values;
@@ -55,13 +59,18 @@ struct draft {
 static int set_field(struct draft *draft, const struct keyword *term, struct word value,
 		     struct error *error)
 {
-	int shift = __builtin_ctzll(term->value);
+	uint64_t field = term->value;
 	uint64_t number = 1;
 
-	if (value.text && parse_number(value, term->name, 0, term->value >> shift, &number, error))
+	if (field == CONFIG_EVENT && cpu_identity()->is_amd)
+		field = CONFIG_AMD_EVENT;
+	if (value.text && parse_number(value, term->name, 0,
+				       UINT64_MAX >> __builtin_popcountll(~field), &number, error))
 		return -1;
-	draft->fields |= term->value;
-	draft->field_values = (draft->field_values & ~term->value) | number << shift;
+	draft->fields |= field;
+	draft->field_values = (draft->field_values & ~field) | config_field(field, number);
+	if (number && (field == CONFIG_IN_TX || field == CONFIG_IN_TX_CP))
+		draft->event->needs_tsx = true;
 	return 0;
 }
 
@@ -83,29 +92,34 @@ static int set_setting(struct draft *draft, struct word key, struct word value, 
 	return 0;
 }
 
+static int parse_name_term(struct draft *draft, struct word name, struct error *error)
+{
+	struct suggestion suggestion = { .word = name };
+	enum lookup lookup = event_name_resolve(name, draft->cores, draft->event, error);
+
+	if (lookup == NAME_UNKNOWN) {
+		event_name_suggest(&suggestion);
+		suggestion_consider_all(&suggestion, terms);
+		suggestion_explain(&suggestion, "event or term",
+				   "write it as cpu/event=0xc4,umask=0x20/", error);
+	}
+	if (lookup != NAME_FOUND)
+		return -1;
+	if (draft->named)
+		return fail(error, "'%s' names two events; give each its own cpu/.../.",
+			    draft->event->name);
+	draft->named = true;
+	return 0;
+}
+
 static int parse_term(struct draft *draft, struct word text, struct error *error)
 {
 	struct word value = text;
 	struct word key = word_split(&value, '=');
 	const struct keyword *term;
 
-	if (!value.text && !keyword_find(terms, key)) {
-		struct suggestion suggestion = { .word = key };
-
-		if (event_name_resolve(key, draft->event)) {
-			if (draft->named)
-				return fail(error,
-					    "'%s' names two events; give each its own cpu/.../.",
-					    draft->event->name);
-			draft->named = true;
-			return 0;
-		}
-		event_name_suggest(&suggestion);
-		suggestion_consider_all(&suggestion, terms);
-		suggestion_explain(&suggestion, "event or term",
-				   "write it as cpu/event=0xc4,umask=0x20/", error);
-		return -1;
-	}
+	if (!value.text && !keyword_find(terms, key))
+		return parse_name_term(draft, key, error);
 
 	term = keyword_parse(terms, key, "term", error);
 	if (!term)
@@ -113,6 +127,11 @@ static int parse_term(struct draft *draft, struct word text, struct error *error
 	if (term->value)
 		return set_field(draft, term, value, error);
 	return set_setting(draft, key, value, error);
+}
+
+static uint64_t with_fields(const struct draft *draft, uint64_t config)
+{
+	return ((config & ~draft->fields) | draft->field_values) & ~CONFIG_CONTROL;
 }
 
 static int parse_terms(struct draft *draft, struct word rest, struct error *error)
@@ -137,99 +156,104 @@ static int parse_terms(struct draft *draft, struct word rest, struct error *erro
 			error,
 			"'%s' changes the bits of a generic event; give its code, as in cpu/event=0x3c,in_tx/.",
 			event->name);
-	event_set_raw(event, (event->config & ~draft->fields) | draft->field_values);
-	if (draft->field_values & (CONFIG_IN_TX | CONFIG_IN_TX_CP))
-		event->needs_tsx = true;
+	event_set_raw(event, with_fields(draft, event->config));
+	if (event->efficiency_config)
+		event->efficiency_config = with_fields(draft, event->efficiency_config);
 	return 0;
 }
 
-static void set_name(struct event *event, struct word name)
+/* What precedes the terms is a PMU, or the event's name. */
+static int parse_head(struct draft *draft, struct word head, struct error *error)
 {
-	memcpy(event->name, name.text, name.length);
-	event->name[name.length] = '\0';
+	const struct keyword *pmu = keyword_find(pmus, head);
+	struct suggestion suggestion = { .word = head };
+	enum lookup lookup;
+
+	draft->cores = pmu ? pmu->value : BOTH_CORES;
+	if (pmu) {
+		event_set_cores(draft->event, draft->cores);
+		return 0;
+	}
+	lookup = event_name_resolve(head, draft->cores, draft->event, error);
+	draft->named = lookup == NAME_FOUND;
+	if (lookup != NAME_UNKNOWN)
+		return draft->named ? 0 : -1;
+
+	suggestion_consider_all(&suggestion, pmus);
+	event_name_suggest(&suggestion);
+	if (!suggestion.name)
+		return fail(error,
+			    "the PMU '%.*s' is not supported: only cpu, cpu_core and cpu_atom are.",
+			    WORD_ARGS(head));
+	suggestion_explain(&suggestion, "PMU or event", "", error);
+	return -1;
 }
 
-static int parse_event_with_terms(struct word rest, struct event *event, struct error *error)
+static int parse_event_with_terms(struct word rest, struct word shared, struct event *event,
+				  struct error *error)
 {
 	struct word head = word_split(&rest, '/');
 	struct word term_list = word_split(&rest, '/');
-	struct draft draft = { .event = event, .named = event_name_resolve(head, event) };
+	struct draft draft = { .event = event };
 
-	if (!draft.named && !word_is(head, "cpu"))
-		return fail(error, "the PMU '%.*s' is not supported: only cpu/.../ is.",
-			    WORD_ARGS(head));
+	if (parse_head(&draft, head, error))
+		return -1;
 	if (!rest.text)
 		return fail(error, "'%s' lacks its closing '/'.", event->name);
 	if (rest.length && rest.text[0] == ':')
 		return fail(error, "drop the ':' from '%s': modifiers follow the '/' directly.",
 			    event->name);
-	if (parse_terms(&draft, term_list, error) || parse_modifiers(rest, event, error))
+	if (parse_terms(&draft, term_list, error) || parse_modifiers(rest, shared, event, error))
 		return -1;
+	if (event->cores && event_is_clock(event))
+		return fail(error,
+			    "'%s' is a timer, and cannot be kept to one type of core; use -C.",
+			    event->name);
 	if (draft.label.text)
-		set_name(event, draft.label);
+		event_set_name(event, draft.label);
 	return 0;
 }
 
-static int parse_named_event(struct word rest, struct event *event, struct error *error)
+static int parse_named_event(struct word rest, struct word shared, struct event *event,
+			     struct error *error)
 {
 	struct word name = word_split(&rest, ':');
+	enum lookup lookup = event_name_resolve(name, BOTH_CORES, event, error);
+	struct event scratch = {};
+	struct word mask = rest;
+	struct error ignored;
 
-	if (event_name_resolve(name, event))
-		return parse_modifiers(rest, event, error);
+	/* What follows the ':' may be no list of modifiers, but a unit mask or a tracepoint. */
+	if (rest.length > MAX_PRECISE && parse_modifiers(rest, shared, &scratch, &ignored)) {
+		const char *vendor_name = event_name_with_mask(name, word_split(&mask, ':'));
 
-	/* Whatever follows the ':' is no list of modifiers, so it is SUBSYSTEM:TRACEPOINT. */
-	if (parse_modifiers(rest, event, error) && rest.length > MAX_PRECISE)
-		return fail(error, "tracepoints ('%s') are not supported; record them with perf.",
-			    event->name);
-	event_name_explain(name, error);
-	return -1;
+		if (vendor_name)
+			return fail(error,
+				    "'%s' is in libpfm4's syntax; use --pfm-events, or -e %s.",
+				    event->name, vendor_name);
+		if (lookup == NAME_UNKNOWN)
+			return fail(error,
+				    "tracepoints ('%s') are not supported; record them with perf.",
+				    event->name);
+	}
+	if (lookup == NAME_UNKNOWN)
+		event_name_explain(name, error);
+	return lookup == NAME_FOUND ? parse_modifiers(rest, shared, event, error) : -1;
 }
 
-static int parse_event(struct word text, struct event *event, struct error *error)
+int parse_perf_event(struct word text, struct word shared, struct event *event, struct error *error)
 {
-	if (!text.length)
-		return fail(error, "-e has an empty event; try -e cycles.");
-	if (text.length >= EVENT_NAME_MAX)
-		return fail(error, "the event '%.*s...' is longer than %d characters.",
-			    WORD_ARGS(text), EVENT_NAME_MAX - 1);
-
-	*event = (struct event){};
-	set_name(event, text);
-	if (text.text[0] == '{')
-		return fail(
-			error,
-			"event groups ({...}) are not supported; list the events without braces.");
 	if (!strncmp(event->name, "mem:", strlen("mem:")))
 		return fail(error, "breakpoints ('%s') are not supported; record them with perf.",
 			    event->name);
-	if (strchr(event->name, '/'))
-		return parse_event_with_terms(text, event, error);
-	return parse_named_event(text, event, error);
+	if (memchr(text.text, '/', text.length))
+		return parse_event_with_terms(text, shared, event, error);
+	return parse_named_event(text, shared, event, error);
 }
 
-/* The length of the first event: a comma between slashes separates terms instead. */
-static size_t event_length(const char *text)
+uint64_t event_tsx_bits(const struct event *event)
 {
-	bool in_terms = false;
-	size_t length;
+	uint64_t bits = event->config & CONFIG_TSX;
 
-	for (length = 0; text[length] && (in_terms || text[length] != ','); length++)
-		if (text[length] == '/')
-			in_terms = !in_terms;
-	return length;
-}
-
-int parse_events(const char *text, struct event_list *list, struct error *error)
-{
-	do {
-		struct word event = { text, event_length(text) };
-
-		if (list->count == PMUSAMP_MAX_EVENTS)
-			return fail(error, "too many events: the limit is %d.", PMUSAMP_MAX_EVENTS);
-		if (parse_event(event, &list->events[list->count], error))
-			return -1;
-		list->count++;
-		text += event.length;
-	} while (*text++);
-	return 0;
+	return bits && (event->needs_tsx || !cpu_identity()->is_amd) ? bits : 0;
 }

@@ -2,19 +2,10 @@
 #ifndef SYNTAX_EVENT_H
 #define SYNTAX_EVENT_H
 
+#include "events/encoding.h"
 #include "syntax/word.h"
-#include "uapi/pmusamp.h"
 
 #define EVENT_NAME_MAX 256
-
-/* Bits of a raw config. */
-#define CONFIG_EVENT	0xffULL
-#define CONFIG_UMASK	0xff00ULL
-#define CONFIG_EDGE	(1ULL << 18)
-#define CONFIG_INV	(1ULL << 23)
-#define CONFIG_CMASK	0xff000000ULL
-#define CONFIG_IN_TX	(1ULL << 32)
-#define CONFIG_IN_TX_CP (1ULL << 33)
 
 #define BOTH_LEVELS	     (PMUSAMP_LEVEL_USER | PMUSAMP_LEVEL_KERNEL)
 #define CONTEXT_BIT(context) (1U << PMUSAMP_CONTEXT_##context)
@@ -24,7 +15,10 @@ struct event {
 	char name[EVENT_NAME_MAX]; /* as typed, unless it has a name= term */
 	uint32_t type;
 	uint64_t config;
-	uint64_t period; /* at most one of period and frequency is set */
+	uint64_t efficiency_config; /* 0 unless it differs on a hybrid CPU's efficiency cores */
+	uint32_t cores;		    /* PMUSAMP_CORE_*: the one type that counts it, or 0 for all */
+	uint8_t group;		    /* 0, or a number that the events in one pair of braces share */
+	uint64_t period;	    /* at most one of period and frequency is set */
 	uint64_t frequency;
 	uint32_t levels;
 	uint32_t contexts; /* 0 if it names none */
@@ -40,6 +34,12 @@ struct event_list {
 
 /* Adds the events of one -e to the list. */
 int parse_events(const char *text, struct event_list *list, struct error *error);
+
+/* The same for --pfm-events, which takes libpfm4's syntax. */
+int parse_pfm_events(const char *text, struct event_list *list, struct error *error);
+
+/* Which of CONFIG_IN_TX and CONFIG_IN_TX_CP it has. On AMD those bits are part of the code. */
+uint64_t event_tsx_bits(const struct event *event);
 
 /* Refuses levels and contexts that no sample can match. Parsing has done so already. */
 int event_check_filters(const struct event *event, struct error *error);

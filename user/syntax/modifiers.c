@@ -79,7 +79,7 @@ int event_check_filters(const struct event *event, struct error *error)
 	return 0;
 }
 
-int parse_modifiers(struct word letters, struct event *event, struct error *error)
+static int apply_modifiers(struct word letters, struct event *event, struct error *error)
 {
 	for (size_t i = 0; i < letters.length; i++) {
 		char letter = letters.text[i];
@@ -90,6 +90,13 @@ int parse_modifiers(struct word letters, struct event *event, struct error *erro
 		if (apply_modifier(letter, event, error))
 			return -1;
 	}
+	return 0;
+}
+
+int parse_modifiers(struct word own, struct word shared, struct event *event, struct error *error)
+{
+	if (apply_modifiers(own, event, error) || apply_modifiers(shared, event, error))
+		return -1;
 	event->levels = event->levels ? event->levels & BOTH_LEVELS : BOTH_LEVELS;
 	return event_check_filters(event, error);
 }

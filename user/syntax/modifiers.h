@@ -4,7 +4,7 @@
 
 #include "syntax/event.h"
 
-/* Applies the letters after an event's ':' or closing '/'. */
-int parse_modifiers(struct word letters, struct event *event, struct error *error);
+/* Applies the event's own letters, and those that its group shares. */
+int parse_modifiers(struct word own, struct word shared, struct event *event, struct error *error);
 
 #endif

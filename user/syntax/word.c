@@ -2,6 +2,7 @@
 /* Words, tables of names, and suggestions for misspelt ones. */
 #include "syntax/word.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -47,10 +48,11 @@ static size_t edit_distance(struct word word, const char *name)
 	for (size_t i = 0; i <= word.length; i++)
 		row[i] = i;
 	for (; *name; name++) {
+		int letter = tolower((unsigned char)*name);
 		size_t diagonal = row[0]++;
 
 		for (size_t i = 1; i <= word.length; i++) {
-			bool differs = strncasecmp(&word.text[i - 1], name, 1) != 0;
+			bool differs = tolower((unsigned char)word.text[i - 1]) != letter;
 			size_t replaced = diagonal + differs;
 
 			diagonal = row[i];
@@ -63,12 +65,13 @@ static size_t edit_distance(struct word word, const char *name)
 void suggestion_consider(struct suggestion *suggestion, const char *name)
 {
 	size_t length = suggestion->word.length;
+	size_t limit = (length + 2) / 3;
 	size_t distance;
 
-	if (length > SUGGESTION_MAX_LENGTH)
+	if (length > SUGGESTION_MAX_LENGTH || strlen(name) > length + limit)
 		return;
 	distance = edit_distance(suggestion->word, name);
-	if (distance > (length + 2) / 3 || distance >= length)
+	if (distance > limit || distance >= length)
 		return;
 	if (!suggestion->name || distance < suggestion->distance) {
 		suggestion->name = name;
