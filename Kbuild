@@ -20,6 +20,7 @@ have = $(if $(shell grep -lsw $1 $(srctree)/$2),-DHAVE_$(shell echo $1 | tr a-z 
 pmusamp-apis := $(call have,file_user_path,include/linux/fs.h) \
 		$(call have,file_user_inode,include/linux/fs.h) \
 		$(call have,hrtimer_setup,include/linux/hrtimer.h) \
+		$(call have,cpuid_eax,arch/x86/include/asm/cpuid/api.h) \
 		$(call have,MOD_TEXT,include/linux/module.h)
 ccflags-y += $(pmusamp-apis)
 

@@ -7,6 +7,11 @@
 #include <linux/hrtimer.h>
 #include <linux/module.h>
 
+/* Older kernels have cpuid() and its kin in asm/processor.h, which every file gets. */
+#ifdef HAVE_CPUID_EAX
+#include <asm/cpuid/api.h>
+#endif
+
 #ifndef HAVE_FILE_USER_PATH
 #define file_user_path(file) (&(file)->f_path)
 #endif

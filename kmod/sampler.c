@@ -55,7 +55,7 @@ static int alloc_caches(struct sampler *sampler)
 	}
 	if (unwinds) {
 		/* A timer's walk can be interrupted by an NMI's, so each ring's writer has its own. */
-		sampler->unwind_cache = kvzalloc_node(2 * sizeof(struct unwind_cache), GFP_KERNEL,
+		sampler->unwind_cache = kvzalloc_node(2 * sizeof(struct rule_cache), GFP_KERNEL,
 						      node);
 		if (!sampler->unwind_cache)
 			return -ENOMEM;

@@ -61,7 +61,7 @@ struct sampler {
 	u64 strays_until;
 	const struct task_struct *calls_of; /* whose call stack the branch records hold */
 	struct decode_cache *decode_cache;
-	struct unwind_cache *unwind_cache;
+	struct rule_cache *unwind_cache;
 	u64 running_slots; /* written before the hardware: an NMI restores from it */
 	u64 last_nmi_ip;
 

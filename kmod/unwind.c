@@ -14,8 +14,7 @@
 
 #define PROBE_BP_WORD (UNWIND_PROBE_WORDS / 2)
 
-static __always_inline struct unwind_rule *rule_for(struct unwind_cache *cache,
-						    unsigned long address)
+static __always_inline struct unwind_rule *rule_for(struct rule_cache *cache, unsigned long address)
 {
 	return &cache->rules[hash_32(address, UNWIND_CACHE_BITS)];
 }
@@ -35,7 +34,7 @@ static bool is_plain(struct unwind_state *state)
  * Has the kernel repeat the step from @before on a made-up stack, in which each word holds its
  * own index. Where it ends up shows the rule.
  */
-static struct unwind_rule probe_rule(struct unwind_cache *cache, const struct unwind_state *before)
+static struct unwind_rule probe_rule(struct rule_cache *cache, const struct unwind_state *before)
 {
 	unsigned long *stack = cache->probe_stack, *bp = stack + PROBE_BP_WORD, *sp;
 	struct unwind_rule rule = { .address = before->ip };
@@ -72,7 +71,7 @@ static bool is_confirmed(struct unwind_rule rule, const struct unwind_state *bef
 	       after->bp == (rule.bp_slot ? READ_ONCE_NOCHECK(sp[-rule.bp_slot]) : before->bp);
 }
 
-static noinline void step_and_learn(struct unwind_cache *cache, struct unwind_state *state)
+static noinline void step_and_learn(struct rule_cache *cache, struct unwind_state *state)
 {
 	struct unwind_rule rule = { .address = state->ip };
 	struct unwind_state before = *state;
@@ -96,7 +95,7 @@ static noinline void step_and_learn(struct unwind_cache *cache, struct unwind_st
  * tracer's trampoline, which only the kernel's own step can see through.
  */
 static u64 *follow_rules(u64 *out, const u64 *end, struct unwind_state *state,
-			 struct unwind_cache *cache)
+			 struct rule_cache *cache)
 {
 	unsigned long top = (unsigned long)state->stack_info.end;
 	unsigned long sp = state->sp, bp = state->bp, ip = state->ip;
@@ -132,8 +131,7 @@ static u64 *follow_rules(u64 *out, const u64 *end, struct unwind_state *state,
 	return out;
 }
 
-static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state,
-		    struct unwind_cache *cache)
+static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state, struct rule_cache *cache)
 {
 	const struct unwind_rule *rule = rule_for(cache, state->ip);
 
@@ -148,7 +146,7 @@ static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state,
 }
 
 /* A new module can put other code at an old address. */
-static noinline void reset(struct unwind_cache *cache, unsigned int generation)
+static noinline void reset(struct rule_cache *cache, unsigned int generation)
 {
 	unsigned int i;
 
@@ -160,20 +158,19 @@ static noinline void reset(struct unwind_cache *cache, unsigned int generation)
 
 #else
 
-static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state,
-		    struct unwind_cache *cache)
+static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state, struct rule_cache *cache)
 {
 	unwind_next_frame(state);
 	return out;
 }
 
-static void reset(struct unwind_cache *cache, unsigned int generation)
+static void reset(struct rule_cache *cache, unsigned int generation)
 {
 }
 
 #endif
 
-u64 *unwind_kernel(u64 *out, const u64 *end, struct pt_regs *regs, struct unwind_cache *cache)
+u64 *unwind_kernel(u64 *out, const u64 *end, struct pt_regs *regs, struct rule_cache *cache)
 {
 	unsigned int generation = mappings_module_generation();
 	struct unwind_state state;

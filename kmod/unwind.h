@@ -16,13 +16,13 @@ struct unwind_rule {
 };
 
 /* Zeroed at first, and used by one context at a time. */
-struct unwind_cache {
+struct rule_cache {
 	unsigned int generation;
 	struct unwind_rule rules[1 << UNWIND_CACHE_BITS];
 	unsigned long probe_stack[UNWIND_PROBE_WORDS];
 };
 
 /* NMI or hardirq context. Appends the return addresses above @regs, up to @end. */
-u64 *unwind_kernel(u64 *out, const u64 *end, struct pt_regs *regs, struct unwind_cache *cache);
+u64 *unwind_kernel(u64 *out, const u64 *end, struct pt_regs *regs, struct rule_cache *cache);
 
 #endif

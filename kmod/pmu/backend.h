@@ -5,6 +5,7 @@
 
 #include <linux/perf_event.h>
 
+#include "compat.h"
 #include "pmu.h"
 
 #define SELECTOR_CODE (ARCH_PERFMON_EVENTSEL_EVENT | ARCH_PERFMON_EVENTSEL_UMASK)
