@@ -169,7 +169,8 @@ u64 *branch_write_stack(u64 *out, const struct sampler *sampler, const struct br
 	struct branch *stack = (struct branch *)(out + 1), *first = stack, *end;
 	unsigned int count = 0;
 
-	if (context_cuts_agree(sampler, hit->context)) {
+	if (filter->call_stack ? READ_ONCE(sampler->calls_of) == current :
+				 context_cuts_agree(sampler, hit->context)) {
 		count = pmu.branch->read(stack, filter->flags_read);
 		/* A debugger's trap stops Intel's records, which shows after the next cut. */
 		if (!count && pmu.branch->revive)

@@ -51,7 +51,8 @@ void callstack_save(struct sampler *sampler)
 	if (!disturbs_calls(current) || !sampler->on_target)
 		return;
 
-	if (!sampler->owns_pmu || test_and_set_bit_lock(0, &saved->busy)) {
+	if (!sampler->owns_pmu || sampler->calls_of != current ||
+	    test_and_set_bit_lock(0, &saved->busy)) {
 		/* What was saved before is out of date. */
 		cmpxchg(&saved->task_started, current->start_time, 0);
 		return;
@@ -61,34 +62,35 @@ void callstack_save(struct sampler *sampler)
 	saved->cpu = sampler->cpu;
 	saved->count = pmu.branch->read(saved->calls, 0);
 	clear_bit_unlock(0, &saved->busy);
-	sampler->calls_of = current;
 }
 
 void callstack_restore(struct sampler *sampler, const struct task_struct *next)
 {
 	struct saved_stack *saved = place_of(next);
-	bool still_here = sampler->calls_of == next;
+	bool still_here = sampler->calls_of == next, locked;
 
 	if (!disturbs_calls(next))
 		return;
 
-	sampler->calls_of = NULL;
+	/* An NMI in the middle of this must take them for nobody's. */
+	WRITE_ONCE(sampler->calls_of, NULL);
 	if (!sampler->owns_pmu || !sampler->on_target)
 		return;
 
-	if (test_and_set_bit_lock(0, &saved->busy)) {
-		callstack_clear(sampler);
-		return;
-	}
-	if (saved->task_started != next->start_time)
-		callstack_clear(sampler);
+	locked = !test_and_set_bit_lock(0, &saved->busy);
+	if (!locked || saved->task_started != next->start_time)
+		pmu.branch->write(NULL, 0);
 	else if (!still_here || saved->cpu != sampler->cpu)
 		pmu.branch->write(saved->calls, saved->count);
-	clear_bit_unlock(0, &saved->busy);
+	if (locked)
+		clear_bit_unlock(0, &saved->busy);
+	WRITE_ONCE(sampler->calls_of, next);
 }
 
 void callstack_clear(struct sampler *sampler)
 {
-	if (sampler->owns_pmu)
-		pmu.branch->write(NULL, 0);
+	if (!sampler->owns_pmu)
+		return;
+	pmu.branch->write(NULL, 0);
+	sampler->calls_of = current;
 }

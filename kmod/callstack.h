@@ -12,7 +12,7 @@ void callstack_free(void);
 void callstack_save(struct sampler *sampler);
 void callstack_restore(struct sampler *sampler, const struct task_struct *next);
 
-/* With interrupts off: the current task begins a new program. */
+/* With interrupts off: the current task has no calls open that we know of. */
 void callstack_clear(struct sampler *sampler);
 
 #endif

@@ -5,6 +5,7 @@
 #include <linux/reboot.h>
 #include <linux/suspend.h>
 
+#include "callstack.h"
 #include "cpus.h"
 #include "sampler.h"
 #include "tasks.h"
@@ -25,6 +26,9 @@ static void follow_enabled(void *unused)
 	if (sampler) {
 		sampler->enabled = READ_ONCE(enabled);
 		tasks_follow(sampler, current);
+		/* The task has been running since before the switch hook. */
+		if (sampler->plan->pmu.call_stack && sampler->calls_of != current)
+			callstack_clear(sampler);
 	}
 }
 

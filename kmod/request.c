@@ -45,6 +45,9 @@ static int check_counter(const struct event_request *request, struct refusal *re
 		return refuse(refusal, -EOPNOTSUPP, "transaction data needs TSX");
 	if (request->period > pmu.max_period)
 		return refuse(refusal, -ERANGE, "the period is more than a counter can hold");
+	if (request->period && request->period < pmu.min_period)
+		return refuse(refusal, -ERANGE,
+			      "an erratum of this CPU forbids a period below 128");
 	if (request->period && request->period < PMUSAMP_MIN_PERIOD && !request->precise)
 		return refuse(refusal, -ERANGE, "only a precise event can have a period of 1");
 	return 0;

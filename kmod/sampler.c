@@ -73,7 +73,7 @@ static u64 min_period(const struct source *source)
 static void init_counter(struct sampler *sampler, struct counter *counter,
 			 const struct source *source)
 {
-	u64 min = min_period(source);
+	u64 min = max(min_period(source), pmu.min_period);
 
 	counter->source = source;
 	if (source_is_clock(source)) {

@@ -8,6 +8,9 @@
 #define MAX_GENERAL 8
 #define MAX_FIXED   3 /* the fourth counts top-down slots, which cannot be sampled alone */
 
+/* With less, Haswell and Broadwell can interrupt without end (errata HSW11 and BDM11). */
+#define HASWELL_MIN_PERIOD 128
+
 #define CAPABILITY_FULL_WIDTH BIT_ULL(13)
 #define RDPMC_FIXED	      BIT(30)
 
@@ -197,6 +200,10 @@ const char *__init intel_probe(void)
 	pmu.max_period = intel.capabilities & CAPABILITY_FULL_WIDTH ? pmu.value_mask / 2 : S32_MAX;
 
 	intel_identify_cores();
+	if (!intel.core)
+		return "Nehalem and Westmere are not supported: their counters need an erratum's workaround";
+	if (intel.version == 3)
+		pmu.min_period = HASWELL_MIN_PERIOD;
 	intel.slots = (BIT_ULL(pmu.nr_general) - 1) | (BIT_ULL(pmu.nr_fixed) - 1)
 							      << PMU_FIRST_FIXED;
 	intel.architectural_events = ~missing_events &

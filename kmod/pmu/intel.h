@@ -35,6 +35,7 @@ static inline const struct intel_core *intel_core_of(const struct pmu_cpu *cpu)
 	return cpu->core == PMUSAMP_CORE_EFFICIENCY ? intel.efficiency_core : intel.core;
 }
 
+/* Leaves intel.core NULL on a CPU that we cannot drive safely. */
 void intel_identify_cores(void);
 void intel_lbr_probe(void);
 void intel_pebs_probe(void);

@@ -84,6 +84,13 @@ static const struct intel_core *__init core_of_model(unsigned int model)
 	case 0xaf: /* Sierra Forest */
 	case 0xb6: /* Grand Ridge */
 		return &gracemont;
+	case 0x1a: /* Nehalem */
+	case 0x1e ... 0x1f:
+	case 0x2e:
+	case 0x25: /* Westmere */
+	case 0x2c:
+	case 0x2f:
+		return NULL;
 	default:
 		return &unknown;
 	}

@@ -143,10 +143,10 @@ struct pmu_hardware {
 	u32 selector_msr, value_msr; /* of the first general counter, as the kernel reserves them */
 	u32 msr_stride;
 	u64 value_mask;
-	u64 max_period;
-	bool polls_counters; /* there is no status register: pause() reads each counter */
-	bool late_nmis;	     /* an overflow's NMI may come after another NMI has served it */
-	bool fuses_branches; /* a branch may be recorded at the instruction before it */
+	u64 min_period, max_period; /* the first is 0 unless an erratum demands one */
+	bool polls_counters;	    /* there is no status register: pause() reads each counter */
+	bool late_nmis;		    /* an overflow's NMI may come after another NMI has served it */
+	bool fuses_branches;	    /* a branch may be recorded at the instruction before it */
 };
 
 extern struct pmu_hardware pmu;
