@@ -15,7 +15,7 @@ END {
 					    status, reported, planned)
 		failed += reported < planned ? planned - reported : 1
 	}
-	printf "%-4s %-40s %3d of %3d %5d s\n%s%s", failed ? "FAIL" : passed ? "ok" : "skip", \
+	printf "%-4s %-56s %3d of %3d %5d s\n%s%s", failed ? "FAIL" : passed ? "ok" : "skip", \
 	       name, passed, passed + failed + skipped, seconds, details, failed ? problems : ""
 	print passed + 0, failed + 0, skipped + 0 >counts
 }

@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034 # scripts/bench and the guest's scripts read these.
+# shellcheck shell=bash disable=SC2034,SC2154 # Its users set cpu, and read the rest.
 # What is measured, and against which target. docs/benchmarks.md explains the method.
 
 all_rows=(plain callchain regs any ind_call softirq precise batched startup memory
 	rate-plain rate-callchain rate-any)
 
-# describe ROW: set the variables below, or fail if there is no such row.
+# What -I means on Skylake. On later CPUs perf's -I adds vector registers, which need PEBS.
+readonly registers=--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,flags,cs,ss,r8,r9,r10,r11,r12,r13,r14,r15
+
+# describe ROW: set the variables below for the CPU model $cpu, or fail if there is no such row.
 #   method        the function of `measure` that takes the figures
 #   event         as pmurec gets it; perf_event if perf needs another
 #   options       for both tools
@@ -13,33 +16,41 @@ all_rows=(plain callchain regs any ind_call softirq precise batched startup memo
 #   size          enough for about 1,000 samples
 #   sample_bytes  the least that a sample with what was asked for takes, on average
 #   gain          the target: how many times better than perf
+#   needs         the CPU feature that the row needs
 #   boot          the kernel arguments that the row needs
 describe() {
+	local branch_gain=5 branch_bytes=760
+
+	# On Sapphire Rapids perf decodes little. AMD keeps half as many branches.
+	[[ $cpu != sapphirerapids ]] || branch_gain=3
+	[[ $cpu != zen4 ]] || branch_bytes=360
+
 	method=cost event=cycles:u perf_event='' period=20011 options=() boot=''
-	workload=(mix) size=10000 sample_bytes=32 gain=2
+	workload=(mix) size=10000 sample_bytes=32 gain=2 needs=pmu
 
 	case ${1#rate-} in
 	plain) ;;
 	callchain) options=(-g) workload=(depth 14) size=10000000 sample_bytes=160 ;;
-	regs) options=(-I) sample_bytes=192 gain=3 ;;
-	any) options=(-j any) sample_bytes=760 gain=5 ;;
-	ind_call) options=(-j ind_call) sample_bytes=760 gain=5 ;;
+	regs) options=("$registers") sample_bytes=192 gain=3 ;;
+	any | ind_call)
+		options=(-j "${1#rate-}") sample_bytes=$branch_bytes gain=$branch_gain needs=lbr
+		;;
 	softirq)
 		method=load_cost event=cycles:s perf_event=cycles:k options=(-a -j ind_call)
-		workload=(netload) size=3000 sample_bytes=96 gain=3
+		workload=(netload) size=3000 sample_bytes=96 gain=3 needs=lbr
 		# With retpolines the kernel makes no indirect calls, and stacks would be empty.
 		boot='spectre_v2=off retbleed=off'
 		;;
 	precise)
-		event=cpu/tx-abort/pp period=11 options=(--transaction -W -I)
-		workload=(aborter) size=11000 sample_bytes=208
+		event=cpu/tx-abort/pp period=11 options=(--transaction -W "$registers")
+		workload=(aborter) size=11000 sample_bytes=208 needs=tsx
 		;;
 	batched)
 		event=cpu/tx-abort/upp period=11 options=(--transaction -W)
-		workload=(aborter) size=11000 sample_bytes=48 gain=1
+		workload=(aborter) size=11000 sample_bytes=48 gain=1 needs=tsx
 		;;
 	startup) method=startup gain=10 ;;
-	memory) method=memory options=(-j any) sample_bytes=760 ;;
+	memory) method=memory options=("$registers") period=5003 sample_bytes=192 ;;
 	*) return 1 ;;
 	esac
 	[[ $1 != rate-* ]] || method=highest_rate

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Which test files run on which machine. A suite is a line "CPU KERNEL FILE".
+
+readonly other_models=(icelake sapphirerapids alderlake zen4 zen2 guest)
+readonly other_kernels=(6.1 newest debug)
+
+# A new file runs everywhere until it is named here.
+readonly any_model='endings|stock-perf|no-pmu|kernel-6\.1'
+readonly any_kernel='model.*|kernel-6\.1'
+
+# on MACHINE: make a suite of each file name in the input.
+on() {
+	sed "s/^/$1 /"
+}
+
+# bats_files DIRECTORY...: the largest go first, so that the last to finish is a short one.
+bats_files() {
+	find "$@" -name '*.bats' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2-
+}
+
+except() {
+	grep -Ev "/($1)\.bats$"
+}
+
+everyday_files() {
+	bats_files tests | grep -v '^tests/workflows/'
+}
+
+# That file touches each main feature once, in a single boot.
+slice_of_other_models() {
+	printf '%s 6.1 tests/vm/kernel-6.1.bats\n' "${other_models[@]}"
+}
+
+whole_matrix() {
+	local name
+
+	bats_files tests | on 'skylake 6.12'
+	for name in "${other_kernels[@]}"; do
+		bats_files tests/vm tests/stress | except "$any_kernel" | on "skylake $name"
+	done
+	for name in "${other_models[@]}"; do
+		bats_files tests/vm | except "$any_model" | on "$name 6.12"
+	done
+	slice_of_other_models
+}
