@@ -15,7 +15,7 @@ static struct error error;
 /* The options are written without spaces, as in -ecycles. The second may be NULL. */
 static int fit(uint32_t features, char *first, char *second)
 {
-	struct machine machine = { .features = features, .pmu_missing = "hidden" };
+	struct machine machine = { .features = features, .pmu_missing = "it is hidden" };
 	char *argv[] = { "pmurec", first, second, NULL };
 	struct options options = {};
 
@@ -32,7 +32,7 @@ static void each_lack_has_its_own_message(void **state)
 		char *first, *second;
 		const char *message;
 	} cases[] = {
-		{ 0, "-ecycles", NULL, "needs a PMU, and there is none to use (hidden)" },
+		{ 0, "-ecycles", NULL, "needs a PMU, but it is hidden" },
 		{ 0, "-b", NULL, "need branch records" },
 		{ COUNTERS, "-jcall", NULL, "need branch records" },
 		{ COUNTERS, "-ecycles:p", NULL, "(PEBS)" },

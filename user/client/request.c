@@ -35,10 +35,8 @@ static int check_event(const struct event *event, const struct machine *machine,
 	if (event_is_clock(event))
 		return 0;
 	if (!(machine->features & PMUSAMP_F_COUNTERS))
-		return fail(
-			error,
-			"'%s' needs a PMU, and there is none to use (%s). -e cpu-clock works without one.",
-			event->name, machine->pmu_missing);
+		return fail(error, "'%s' needs a PMU, but %s. -e cpu-clock works without one.",
+			    event->name, machine->pmu_missing);
 	if (event->needs_tsx && check_tsx(event->name, machine, error))
 		return -1;
 	if (event->precise && !(machine->features & PMUSAMP_F_PRECISE))

@@ -128,7 +128,7 @@ static int compare_starts(const void *left, const void *right)
 	return (a->start > b->start) - (a->start < b->start);
 }
 
-bool kernel_describe(struct buffer *records, bool with_build_ids, bool sampled)
+bool kernel_describe(struct buffer *records, bool with_build_ids, bool preload_symbols)
 {
 	uint64_t text = find_text_start();
 	uint64_t end = KERNEL_IMAGE_LIMIT;
@@ -160,7 +160,7 @@ bool kernel_describe(struct buffer *records, bool with_build_ids, bool sampled)
 	 * for good on any module that it met earlier and found no file for, as after insmod.
 	 * A text poke makes it load them now. This one is past the image, so it changes no code.
 	 */
-	if (text && sampled)
+	if (text && preload_symbols)
 		record_put_text_poke(records, end - 1);
 	return text;
 }

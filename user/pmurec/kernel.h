@@ -5,6 +5,6 @@
 #include "util/buffer.h"
 
 /* Appends the mappings of the kernel and its modules. Returns false if addresses are hidden. */
-bool kernel_describe(struct buffer *records, bool with_build_ids, bool sampled);
+bool kernel_describe(struct buffer *records, bool with_build_ids, bool preload_symbols);
 
 #endif

@@ -249,12 +249,12 @@ int plan_fit(const struct options *options, const struct machine *machine, struc
 	     struct error *error)
 {
 	if (!options->request.list.count && !(machine->features & PMUSAMP_F_COUNTERS)) {
-		notice("there is no PMU to use (%s), so the event is cpu-clock instead of cycles.",
-		       machine->pmu_missing);
 		/* Before planning the clock, so that -j is refused for the hardware it lacks. */
 		request->list.count = 0;
 		if (request_check_hardware(request, machine, error))
 			return -1;
+		notice("using cpu-clock instead of cycles, for want of a PMU: %s.",
+		       machine->pmu_missing);
 		return plan_default_event(options, request, "cpu-clock", error);
 	}
 	if (!(machine->features & PMUSAMP_F_PRECISE))

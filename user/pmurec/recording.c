@@ -112,13 +112,16 @@ static int describe_tasks(struct recording *recording, bool all)
 static int write_prologue(struct recording *recording)
 {
 	bool in_kernel = samples_kernel(&recording->request);
+	/* AutoFDO's converters, which read -j any, stop at the record that does this. */
+	bool preload_symbols = in_kernel && !(recording->request.branches & PERF_SAMPLE_BRANCH_ANY);
 	struct buffer records = {};
 	int result;
 
 	if (metadata_begin(recording))
 		return -1;
 
-	if (!kernel_describe(&records, !recording->options->no_build_ids, in_kernel) && in_kernel)
+	if (!kernel_describe(&records, !recording->options->no_build_ids, preload_symbols) &&
+	    in_kernel)
 		notice("kernel addresses are hidden, so kernel symbols will not resolve. That needs CAP_SYSLOG, and kernel.kptr_restrict below 2.");
 	vdso_describe(&records);
 	result = writer_flush(&recording->writer, &records);
