@@ -137,15 +137,15 @@ assert_no_pebs_in_guest() {
 
 # The recording lasts until the vCPU, which shares CPU 0 with a spinner, has run a while more.
 record_beside_vcpu() {
-	local counts=/sys/kernel/debug/pmusamp_test/vcpu_entries
+	local entries=/sys/kernel/debug/pmusamp_test/vcpu_entries
 
 	kwork vcpu 1
 	taskset -c 0 kwork vcpu 1000000000 &
-	wait_until grep -qE '^[0-9]{3}' $counts
+	wait_until grep -qE '^[0-9]{3}' $entries
 	pmurec -a -e cycles:pp -c 50021 -- bash -c "
 		taskset -c 0 spin 20000000
-		read -r start _ <$counts
-		until read -r now _ <$counts && ((now > start + 200)); do sleep 0.05; done"
+		read -r start _ <$entries
+		until read -r now _ <$entries && ((now > start + 200)); do sleep 0.05; done"
 	vcpu_entries
 }
 
