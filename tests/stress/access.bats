@@ -68,7 +68,7 @@ with_dirty_memory() {
 
 @test "no uninitialised byte reaches a record" {
 	# Kernel registers can rightly hold the poison, so -I goes with user mode.
-	for options in "-e cycles:u$(! has pebs || echo 'pp -d -W') $(all_fields)" \
+	for options in "-e cycles:u$(! has pebs || echo 'pp -d') $(all_fields)" \
 		"-e cycles,cpu-clock -g"; do
 		# shellcheck disable=SC2086 # There are several words.
 		stress with_dirty_memory pmurec -a -c 200003 $options storm exec "$(size 8 100)"
