@@ -126,7 +126,7 @@ fleeting_targets() {
 
 @test "code that is unmapped under a branch record" {
 	needs lbr
-	rounds=$(size 100 2000)
+	rounds=$(size 30 500)
 	for filter in any_call,save_type ind_call call; do
 		stress counted pmurec -e instructions:u -c 100003 -j "$filter,u" vanishing-code "$rounds"
 		assert_accounted

@@ -17,6 +17,17 @@ every_counter() {
 	(IFS=, && echo "${events[*]}")
 }
 
+# assert_none_silent EVENTS: each still gives samples on each CPU in the second half of the time.
+assert_none_silent() {
+	local first last
+
+	where '$1 == "series"' <facts >series
+	assert_equal "$(count <series)" $((LAB_SMP * $1))
+	first=$(column 5 <series | sort -n | sed -n 1p)
+	last=$(column 6 <series | sort -n | sed -n '$p')
+	assert_all "\$6 > ($first + $last) / 2" series
+}
+
 assert_survives_flood() {
 	local events settings
 
@@ -24,18 +35,13 @@ assert_survives_flood() {
 	settings=$(guest sysctl -a -r '^kernel.perf_')
 	# shellcheck disable=SC2046 # all_fields gives several words.
 	run -0 stress counted pmurec -a -e "$events" $(all_fields) \
-		roam "$(size 10 50)" 20000 20
+		roam "$(size 4 12)" 20000 50
 	assert_output --regexp 'throttled [1-9]'
 	assert_accounted
 	assert_that "$(fact throttles) > 0"
 	assert_equal "$(fact throttle_records) $(fact unthrottle_records)" \
 		"$(fact throttles) $(fact throttles)"
-
-	# Each counter of each CPU still gives samples in the second half.
-	where '$1 == "series"' <facts >series
-	assert_equal "$(count <series)" $((LAB_SMP * $(tr , '\n' <<<"$events" | count)))
-	assert_all "\$6 > ($(column 5 <series | sort -n | sed -n 1p) + \
-		$(column 6 <series | sort -n | sed -n '$p')) / 2" series
+	assert_none_silent "$(tr , '\n' <<<"$events" | count)"
 
 	assert_equal "$(guest sysctl -a -r '^kernel.perf_')" "$settings"
 	guest pmurec -e instructions:u -c 2000003 spin 21000000
@@ -58,8 +64,9 @@ assert_survives_flood() {
 	needs pebs
 	for fields in '' "$(all_fields)"; do
 		# shellcheck disable=SC2086 # There may be several words, or none.
-		stress counted pmurec -e instructions:upp -c 1 $fields roam "$(size 2 10)" 5000
+		stress counted pmurec -e instructions:upp -c 1 $fields roam "$(size 4 8)" 1000 50
 		assert_accounted
+		assert_none_silent 1
 	done
 }
 
@@ -180,7 +187,10 @@ into_closing_pipe() {
 	run -0 stress into_closing_pipe
 	assert_line 255
 	assert_line --regexp '^pmurec: cannot write .*Broken pipe'
-	# The reader cut the last record, of which perf may complain. A sample has 56 bytes.
-	assert_that "$(names - <stream | count '$3 == "spinner"') * 56 >= 0.9 * 300000"
+	# The reader cut the last record short.
+	audit stream --torn-end
+	assert_that "$(fact bytes) >= 300000 - 100 && $(fact samples) >= 1000"
+	head -c "$(fact bytes)" stream >perf.data
+	assert_perf_agrees
 	guest watchdog-runs
 }

@@ -120,7 +120,8 @@ static int keep_integer(const struct nlattr *attribute, void *context)
 /* With no address, as a write() has none: only then does netlink ask who opened the socket. */
 static int send_message(struct link *link, const struct nlmsghdr *message)
 {
-	return send(mnl_socket_get_fd(link->socket), message, message->nlmsg_len, 0) < 0 ? errno : 0;
+	return send(mnl_socket_get_fd(link->socket), message, message->nlmsg_len, 0) < 0 ? errno :
+											   0;
 }
 
 /* The kernel has answered by the time that the send returns, if it ever will. */

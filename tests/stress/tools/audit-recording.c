@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * audit-recording [--poison] <FILE: check a recording more strictly than perf. Each record needs the
- * size that its contents imply, zeros wherever there is no field and, if asked, no poisoned bytes.
+ * audit-recording [--poison | --torn-end] <FILE: check a recording more strictly than perf does.
+ * Each record needs the size that its contents imply, and zeros wherever there is no field.
  * No sample may repeat, and a finished recording's counts must match its records, for each event
  * on each CPU. Prints totals as "NAME VALUE", and "series EVENT CPU SAMPLES FIRST_NS LAST_NS".
+ * --poison looks for poisoned bytes too; --torn-end lets a stream stop within its last record.
  */
 #include <string.h>
 #include <uapi/pmusamp.h>
@@ -35,6 +36,7 @@ static struct series all_series[PMUSAMP_MAX_EVENTS][MAX_CPUS];
 static uint64_t event_count, position, type_counts[PERF_RECORD_MAX], longest_chain;
 static uint64_t overflows, written, filtered, lost, cpus_counted;
 static struct section_cpu health;
+static bool seek_poison, allow_torn_end;
 static char block[UINT16_MAX + 1];
 
 static struct cursor read_block(size_t size)
@@ -254,14 +256,31 @@ static bool is_poisoned(struct cursor body)
 	return false;
 }
 
-static void check_record(bool seek_poison)
+/* Returns false at the end of the input. */
+static bool read_record(struct perf_event_header *header, struct cursor *body)
+{
+	size_t got = fread(header, 1, sizeof(*header), stdin);
+
+	if (got == sizeof(*header)) {
+		require(header->size >= got);
+		got += fread(block, 1, header->size - got, stdin);
+	}
+	if (feof(stdin)) {
+		require(!got || allow_torn_end);
+		return false;
+	}
+	position += got;
+	*body = (struct cursor){ block, block + got - sizeof(*header) };
+	return true;
+}
+
+static bool check_record(void)
 {
 	struct perf_event_header header;
 	struct cursor body;
 
-	read_into(&header, sizeof(header));
-	require(header.size >= sizeof(header));
-	body = read_block(header.size - sizeof(header));
+	if (!read_record(&header, &body))
+		return false;
 	require(!seek_poison || !is_poisoned(body));
 
 	if (header.type == PERFDATA_RECORD_ATTR) {
@@ -275,6 +294,7 @@ static void check_record(bool seek_poison)
 		else
 			check_sideband(header.type, body);
 	}
+	return true;
 }
 
 static bool has_feature(const struct perfdata_header *header, int feature)
@@ -282,7 +302,7 @@ static bool has_feature(const struct perfdata_header *header, int feature)
 	return header->features[feature / 64] >> feature % 64 & 1;
 }
 
-static void check_file(struct perfdata_header *header, bool seek_poison)
+static void check_file(struct perfdata_header *header)
 {
 	struct perfdata_section section;
 
@@ -293,7 +313,7 @@ static void check_file(struct perfdata_header *header, bool seek_poison)
 
 	skip_to(header->data.offset);
 	while (position < header->data.offset + header->data.size)
-		check_record(seek_poison);
+		require(check_record());
 	require(position == header->data.offset + header->data.size);
 
 	if (!has_feature(header, PERFDATA_PMUSAMP))
@@ -339,17 +359,17 @@ static void print_totals(void)
 
 int main(int argc, char **argv)
 {
-	bool seek_poison = argc > 1 && !strcmp(argv[1], "--poison");
 	struct perfdata_header header;
-	int byte;
 
+	seek_poison = argc > 1 && !strcmp(argv[1], "--poison");
+	allow_torn_end = argc > 1 && !strcmp(argv[1], "--torn-end");
 	read_into(&header, offsetof(struct perfdata_header, attr_size));
 	require(header.magic == PERFDATA_MAGIC);
 	if (header.size > position)
-		check_file(&header, seek_poison);
+		check_file(&header);
 	else
-		while ((byte = getchar()) != EOF && ungetc(byte, stdin) != EOF)
-			check_record(seek_poison);
+		while (check_record())
+			continue;
 	print_totals();
 	return 0;
 }

@@ -5,6 +5,7 @@
  */
 #include <fcntl.h>
 #include <string.h>
+#include <time.h>
 
 #include "link.h"
 
@@ -109,6 +110,8 @@ static void put_start(struct nlmsghdr *message)
 		put_array(message, PMUSAMP_A_TIDS, PICK(1, 2, gettid()));
 	if (one_in(3))
 		mnl_attr_put_u32(message, PMUSAMP_A_MAX_STACK, usually(PICK(1, PMUSAMP_MAX_STACK)));
+	if (one_in(4))
+		mnl_attr_put_u32(message, PMUSAMP_A_CLOCK, usually(random_below(CLOCK_TAI + 1)));
 	mnl_attr_put_u32(message, PMUSAMP_A_RING_PAGES, usually(PICK(1, 2, 8, 64)));
 }
 
