@@ -152,7 +152,7 @@ refuses() {
 	refuses 'the limit is 64M' -m 16385
 	refuses 'from 1 to 1024' --call-graph fp,1025
 	refuses 'from 0 to 8191' -C 8192
-	refuses 'at most 4096' -p "$(seq -s , 4097)"
+	refuses 'at most 16000' -p "$(seq -s , 16001)"
 	refuses 'the limit is 32' -e "$(printf 'cycles,%.0s' {1..32})cycles"
 }
 

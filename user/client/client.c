@@ -8,8 +8,8 @@
 
 #include "client/refusal.h"
 
-/* Room for the longest START: full lists of events, CPUs, pids and tids. */
-#define REQUEST_SIZE 49152
+/* Room for the longest START: full lists of pids and tids, and all else. */
+#define REQUEST_SIZE (2 * PMUSAMP_MAX_TARGETS * sizeof(uint32_t) + 32768)
 
 struct exchange {
 	struct machine *machine;
@@ -126,6 +126,8 @@ int client_open(struct client *client, struct error *error)
 
 	*client = (struct client){ .socket = nl_socket_alloc() };
 	result = client->socket ? genl_connect(client->socket) : -NLE_NOMEM;
+	if (result >= 0)
+		result = nl_socket_set_buffer_size(client->socket, 0, REQUEST_SIZE);
 	if (result < 0)
 		return transport_error(result, error);
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++)

@@ -9,27 +9,28 @@
 
 #include "perfdata/records.h"
 
-/* Returns how many bytes were written; errno says why, if that is not all. */
+/*
+ * Returns how many bytes were written; errno says why, if that is not all. Not one writev():
+ * for each page that it fills, a file system may first touch all that is left to write.
+ */
 static size_t write_runs(int fd, const struct iovec *runs, size_t count)
 {
 	struct pollfd room = { .fd = fd, .events = POLLOUT };
 	size_t total = 0;
-	size_t done = 0; /* of runs[0] */
 
-	while (count) {
-		ssize_t written = done ? write(fd, (char *)runs->iov_base + done,
-					       runs->iov_len - done) :
-					 writev(fd, runs, count);
+	for (; count; runs++, count--) {
+		for (size_t done = 0; done < runs->iov_len;) {
+			ssize_t written = write(fd, (char *)runs->iov_base + done,
+						runs->iov_len - done);
 
-		if (written < 0 && errno != EAGAIN)
-			break;
-		if (written < 0) {
-			poll(&room, 1, -1);
-			continue;
+			if (written >= 0)
+				done += written;
+			else if (errno == EAGAIN)
+				poll(&room, 1, -1);
+			else
+				return total + done;
 		}
-		total += written;
-		for (done += written; count && done >= runs->iov_len; runs++, count--)
-			done -= runs->iov_len;
+		total += runs->iov_len;
 	}
 	return total;
 }
