@@ -8,8 +8,13 @@ root=$(realpath "${BASH_SOURCE[0]%/*}/../../..")
 # From a table, so that a model that loses a feature fails its tests instead of skipping them.
 model_features() {
 	case $1 in
-	skylake) echo pmu lbr pebs tsx ;;
-	none) ;;
+	skylake) echo pmu intel lbr pebs tsx pti ;;
+	icelake | sapphirerapids) echo pmu intel lbr pebs tsx ;;
+	alderlake) echo pmu intel lbr pebs ;;
+	guest) echo pmu intel pti ;;
+	zen4) echo pmu lbr ;;
+	zen2) echo pmu ;;
+	guest-no-pmi | none) ;;
 	*) echo "model_features doesn't know the CPU model '$1'" >&2 && return 1 ;;
 	esac
 }
@@ -17,9 +22,12 @@ model_features() {
 hardware_features() {
 	local caps=/sys/bus/event_source/devices/cpu/caps
 
+	[[ -d $caps ]] || caps=/sys/bus/event_source/devices/cpu_core/caps
 	[[ ! -d $caps ]] || echo pmu
 	! grep -qs '^[1-9]' $caps/branches || echo lbr
 	! grep -qs '^[1-9]' $caps/max_precise || echo pebs
+	! grep -qw GenuineIntel /proc/cpuinfo || echo intel
+	! grep -qw pti /proc/cpuinfo || echo pti
 	! grep -qw rtm /proc/cpuinfo || echo tsx
 }
 
@@ -28,7 +36,7 @@ hardware_features() {
 machine_start() {
 	local launcher=()
 
-	export machine=$BATS_FILE_TMPDIR machine_features=''
+	export machine=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR} machine_features=''
 	if [[ ${TEST_HARDWARE:-} ]]; then
 		(($# == 0)) || return 0
 		machine_features=$(hardware_features | xargs)
@@ -61,7 +69,7 @@ machine_stop() {
 	return 1
 }
 
-# needs FEATURE...: skip the test without all of pmu, lbr, pebs, tsx or lab that it names.
+# needs FEATURE...: skip the test unless the machine has them: lab, or those of model_features.
 needs() {
 	local feature
 
