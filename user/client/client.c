@@ -216,6 +216,7 @@ int client_start(struct client *client, struct request *request, struct event **
 	struct event_list *list = &request->list;
 	uint32_t offsets[PMUSAMP_MAX_EVENTS] = {};
 	struct refusal refusal;
+	const char *name;
 
 	*culprit = NULL;
 	if (message) {
@@ -239,7 +240,11 @@ int client_start(struct client *client, struct request *request, struct event **
 
 	for (size_t i = 0; i < list->count && offsets[i] <= refusal.offset; i++)
 		*culprit = &list->events[i];
-	refusal_explain(&refusal, *culprit ? (*culprit)->name : NULL, error);
+	name = *culprit ? (*culprit)->name : NULL;
+	if (refusal.code == ENOSPC)
+		refusal_explain_crowding(&client->machine, name, error);
+	else
+		refusal_explain(&refusal, name, error);
 	return -refusal.code;
 }
 

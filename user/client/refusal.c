@@ -45,10 +45,6 @@ void refusal_explain(const struct refusal *refusal, const char *event, struct er
 			error,
 			"the PMU is busy: perf or another user of hardware events holds it. End that, or use -e cpu-clock.");
 		break;
-	case ENOSPC:
-		error_set(error, "too many events for the PMU (%s); leave out '%s' or another.",
-			  refusal->reason, event ?: "the last");
-		break;
 	case ENOMEM:
 		error_set(error, "the kernel is short of memory; try a smaller -m.");
 		break;
@@ -58,4 +54,15 @@ void refusal_explain(const struct refusal *refusal, const char *event, struct er
 		else
 			error_set(error, "cannot record: %s.", refusal->reason);
 	}
+}
+
+void refusal_explain_crowding(const struct machine *machine, const char *event, struct error *error)
+{
+	error_set(
+		error, "too many events for the PMU: %u fit at once%s. Leave out '%s' or another.",
+		machine->general_counters,
+		machine->fixed_counters ?
+			", beside cycles, instructions and ref-cycles; fewer if they need particular counters" :
+			"",
+		event ?: "the last");
 }

@@ -4,7 +4,10 @@
 
 #include <linux/netlink.h>
 
-#include "util/message.h"
+#include "client/request.h"
+
+#define SILENT_COUNTERS \
+	"the counters run but never interrupt, as under some hypervisors, so they give no samples. Use -e cpu-clock."
 
 /* An NLMSG_ERROR message and its extended ack. */
 struct refusal {
@@ -18,5 +21,9 @@ void refusal_parse(const struct nlmsghdr *message, struct refusal *refusal);
 
 /* event is the name of the event at fault, or NULL. */
 void refusal_explain(const struct refusal *refusal, const char *event, struct error *error);
+
+/* For -ENOSPC: says how many events fit. */
+void refusal_explain_crowding(const struct machine *machine, const char *event,
+			      struct error *error);
 
 #endif

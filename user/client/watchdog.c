@@ -10,6 +10,7 @@
  */
 #include "client/watchdog.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -27,7 +28,7 @@
 /* Not the recorder's name, so that `pkill -9 pmurec` spares it. */
 #define SUPERVISOR_NAME "pmusamp-guard"
 
-bool watchdog_is_on(void)
+static bool watchdog_is_on(void)
 {
 	struct buffer text = {};
 	bool on = !buffer_read_file(&text, AT_FDCWD, WATCHDOG_SYSCTL) && text.data[0] == '1';
@@ -113,7 +114,8 @@ static pid_t start_supervisor(int marker)
 	return pid;
 }
 
-void watchdog_guard(struct watchdog *watchdog)
+/* Without the right to switch the watchdog it does nothing. */
+static void watchdog_guard(struct watchdog *watchdog)
 {
 	int marker = faccessat(AT_FDCWD, WATCHDOG_SYSCTL, W_OK, AT_EACCESS) ? -1 :
 									      open_marker(O_CREAT);
@@ -128,11 +130,32 @@ void watchdog_guard(struct watchdog *watchdog)
 		*watchdog = (struct watchdog){ .supervisor = supervisor, .marker = marker };
 }
 
-int watchdog_pause(struct watchdog *watchdog)
+static int watchdog_pause(struct watchdog *watchdog)
 {
 	if (!watchdog->supervisor || ftruncate(watchdog->marker, 1))
 		return -1;
 	return switch_watchdog(false) ? 0 : -1;
+}
+
+int watchdog_claim(struct watchdog *watchdog, bool uses_pmu, start_fn *start, void *context,
+		   struct error *error)
+{
+	int result;
+
+	if (uses_pmu && !watchdog->supervisor)
+		watchdog_guard(watchdog);
+	result = start(context, error);
+	if (result != -EBUSY || !watchdog_is_on())
+		return result;
+
+	if (watchdog_pause(watchdog))
+		return fail(
+			error,
+			"the PMU is busy: the NMI watchdog holds it, and cannot be paused from here. As root: sysctl kernel.nmi_watchdog=0");
+	result = start(context, error);
+	if (!result)
+		notice("the NMI watchdog is paused until the recording ends.");
+	return result;
 }
 
 void watchdog_release(struct watchdog *watchdog)

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "util/base.h"
+#include "util/message.h"
 
 #define WATCHDOG_SYSCTL "/proc/sys/kernel/nmi_watchdog"
 
@@ -14,13 +14,15 @@ struct watchdog {
 	int marker;
 };
 
-/* Call before claiming the PMU. Without the right to switch the watchdog it does nothing. */
-void watchdog_guard(struct watchdog *watchdog);
+/* Sends START, and returns 0 or its negative error. */
+typedef int start_fn(void *context, struct error *error);
 
-bool watchdog_is_on(void);
-
-/* Turns the watchdog off until watchdog_release(). Fails if it is unguarded. */
-int watchdog_pause(struct watchdog *watchdog);
+/*
+ * Calls start, and again with the watchdog paused if that is what holds the PMU. The pause lasts
+ * until watchdog_release(), through any later claims.
+ */
+int watchdog_claim(struct watchdog *watchdog, bool uses_pmu, start_fn *start, void *context,
+		   struct error *error);
 
 /* Call once the PMU is free. Also makes up for an earlier run that couldn't. */
 void watchdog_release(struct watchdog *watchdog);

@@ -3,6 +3,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "pmurec/check.h"
+#include "pmurec/list.h"
 #include "pmurec/plan.h"
 #include "pmurec/recording.h"
 #include "pmurec/summary.h"
@@ -46,6 +48,10 @@ int main(int argc, char **argv)
 		return 0;
 	if (options.quiet)
 		silence_notices();
+	if (!result && options.list)
+		return list_events(options.command);
+	if (!result && options.check)
+		return check_machine();
 	if (result || plan_make(&options, &recording.request, &error)) {
 		error_print(&error);
 		return EXIT_USAGE;
@@ -58,10 +64,11 @@ int main(int argc, char **argv)
 
 	recording.options = &options;
 	result = recording_run(&recording, &error);
+	if (!result && !options.quiet)
+		summary_print(&recording);
+	result = result ?: summary_check_interrupts(&recording, &error);
 	if (result)
 		error_print(&error);
-	else if (!options.quiet)
-		summary_print(&recording);
 
 	workload_end(&recording.workload);
 	return exit_status(&recording.workload, result);

@@ -22,8 +22,11 @@ enum {
 	OPT_ALL_USER,
 	OPT_ALWAYS_TRUE,
 	OPT_CALL_GRAPH,
+	OPT_CHECK,
 	OPT_DRY_RUN,
+	OPT_LIST,
 	OPT_MAX_SIZE,
+	OPT_PFM_EVENTS,
 	OPT_SOCKET_BUFFER,
 	OPT_STRICT_FREQ,
 	OPT_TRANSACTION,
@@ -42,6 +45,7 @@ static const struct option long_options[] = {
 	{ "buildid-mmap", no_argument, NULL, OPT_ALWAYS_TRUE },
 	{ "call-graph", required_argument, NULL, OPT_CALL_GRAPH },
 	{ "cgroup", required_argument, NULL, 'G' },
+	{ "check", no_argument, NULL, OPT_CHECK },
 	{ "clockid", required_argument, NULL, 'k' },
 	{ "compression-level", optional_argument, NULL, 'z' },
 	{ "count", required_argument, NULL, 'c' },
@@ -53,6 +57,7 @@ static const struct option long_options[] = {
 	{ "freq", required_argument, NULL, 'F' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "intr-regs", optional_argument, NULL, 'I' },
+	{ "list", no_argument, NULL, OPT_LIST },
 	{ "max-size", required_argument, NULL, OPT_MAX_SIZE },
 	{ "mmap-pages", required_argument, NULL, 'm' },
 	{ "no-bpf-event", no_argument, NULL, OPT_ALWAYS_TRUE },
@@ -62,7 +67,7 @@ static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "per-thread", no_argument, NULL, 'i' },
 	{ "period", no_argument, NULL, 'P' },
-	{ "pfm-events", required_argument, NULL, 'e' },
+	{ "pfm-events", required_argument, NULL, OPT_PFM_EVENTS },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "quiet", no_argument, NULL, 'q' },
 	{ "sample-cpu", no_argument, NULL, OPT_ALWAYS_TRUE },
@@ -320,6 +325,12 @@ static void take_switch(struct options *options, int option)
 	case OPT_ALL_USER:
 		options->levels |= PMUSAMP_LEVEL_USER;
 		break;
+	case OPT_CHECK:
+		options->check = true;
+		break;
+	case OPT_LIST:
+		options->list = true;
+		break;
 	case OPT_DRY_RUN:
 		options->dry_run = true;
 		break;
@@ -380,6 +391,8 @@ static int take_option(struct options *options, int option, const char *value, s
 	case OPT_MAX_SIZE:
 		return parse_size(word_of(value), "--max-size", 1, MAX_FILE_SIZE,
 				  &options->max_size, error);
+	case OPT_PFM_EVENTS:
+		return parse_pfm_events(value, &request->list, error);
 	case OPT_USER_REGS:
 		request->fields |= PERF_SAMPLE_REGS_USER;
 		return take_registers(options, value, &request->user_registers, error);
@@ -412,5 +425,7 @@ int options_parse(struct options *options, int argc, char *const *argv, struct e
 	}
 	if (optind < argc)
 		options->command = &argv[optind];
+	if (options->check && argc > 2)
+		return fail(error, "--check takes no other option or argument.");
 	return 0;
 }

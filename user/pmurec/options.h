@@ -41,6 +41,8 @@ struct options {
 	bool no_cache;
 	bool strict_frequency;
 	bool dry_run;
+	bool check;
+	bool list; /* the command is then the words to search for */
 	bool quiet;
 	bool verbose;
 	bool answered; /* the user asked a question, such as --help: there is nothing to record */

@@ -65,8 +65,9 @@ static bool relax_request(struct recording *recording, int refusal, struct event
 	return culprit && plan_drop_optional_precision(&recording->request, culprit);
 }
 
-static int start_module(struct recording *recording, struct error *error)
+static int start_module(void *context, struct error *error)
 {
+	struct recording *recording = context;
 	struct request *request = &recording->request;
 	struct event *culprit;
 	int result;
@@ -82,22 +83,8 @@ static int start_module(struct recording *recording, struct error *error)
 
 static int claim_pmu(struct recording *recording, struct error *error)
 {
-	int result;
-
-	if (request_uses_pmu(&recording->request))
-		watchdog_guard(&recording->watchdog);
-	result = start_module(recording, error);
-	if (result != -EBUSY || !watchdog_is_on())
-		return result;
-
-	if (watchdog_pause(&recording->watchdog))
-		return fail(
-			error,
-			"the PMU is busy: the NMI watchdog holds it, and cannot be paused from here. As root: sysctl kernel.nmi_watchdog=0");
-	result = start_module(recording, error);
-	if (!result)
-		notice("the NMI watchdog is paused until the recording ends.");
-	return result;
+	return watchdog_claim(&recording->watchdog, request_uses_pmu(&recording->request),
+			      start_module, recording, error);
 }
 
 static int describe_tasks(struct recording *recording, bool all)

@@ -6,6 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "client/refusal.h"
+
 #define ERASE_LINE "\r\033[K"
 #define SPLIT_MAX  160
 
@@ -189,4 +191,21 @@ void summary_print(const struct recording *recording)
 	if (recording->reached_max_size)
 		notice("the recording ended because it reached --max-size.");
 	print_troubles(&sum, &total->health);
+}
+
+int summary_check_interrupts(const struct recording *recording, struct error *error)
+{
+	const struct event_list *list = &recording->request.list;
+	const struct counts *total = &recording->stream.total;
+
+	if (!total->health.silent_overflows)
+		return 0;
+	for (size_t i = 0; i < list->count; i++) {
+		const struct pmusamp_tally *tally = &total->tallies[i];
+
+		if (!event_is_clock(&list->events[i]) &&
+		    (tally_written(tally) || tally->overflows > total->health.silent_overflows))
+			return 0;
+	}
+	return fail(error, SILENT_COUNTERS);
 }

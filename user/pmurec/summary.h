@@ -10,4 +10,7 @@ void summary_hide_live(void);
 
 void summary_print(const struct recording *recording);
 
+/* Fails if counters overflowed and not one interrupt came, which is no recording of them. */
+int summary_check_interrupts(const struct recording *recording, struct error *error);
+
 #endif

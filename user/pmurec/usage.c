@@ -9,6 +9,7 @@ static const char usage[] =
 	"\n"
 	"  -e, --event=LIST         cycles (default), instructions, branches, branch-misses,\n"
 	"                           cpu-clock, tx-abort, r20c4, cpu/event=0xc4,umask=0x20/, ...\n"
+	"      --pfm-events=LIST    events in libpfm4's syntax\n"
 	"      modifiers            :u user  :k kernel  :p :pp :ppp :P precise\n"
 	"                           :t task  :s softirq  :i hardirq\n"
 	"  -c, --count=N            sample every N events\n"
@@ -47,6 +48,8 @@ static const char usage[] =
 	"  -q, --quiet              print only errors\n"
 	"  -v, --verbose            print the counts of each event and CPU\n"
 	"      --dry-run            check the command line, and exit\n"
+	"      --list [WORD]...     this CPU's events, or those that hold the words\n"
+	"      --check              prove what this machine can do, with remedies\n"
 	"  -h, --help\n";
 
 void usage_print(void)
