@@ -3,6 +3,9 @@
 
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bin/%,$(wildcard tests/bench/*.c))
 
+# With the mappings of an ordinary process.
+$(BUILD)/bin/crowd: WORKLOAD_FLAGS := -O2 -D_GNU_SOURCE
+
 $(BENCH_PROGRAMS): $(BUILD)/bin/%: tests/bench/%.c $(wildcard tests/workloads/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) $(WORKLOAD_FLAGS) -mrtm -Itests/workloads -o $@ $<

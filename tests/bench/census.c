@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * census FILE: print how many samples a perf.data holds, and their size in bytes.
+ * census FILE [TYPE]: print how many samples, or records of a type, a perf.data holds, and their
+ * size in bytes.
  * It shares no code with the recorder that it checks, and is quick enough to run in the guest.
  */
 #include <err.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -35,23 +37,23 @@ static struct section find_data(const char *file, size_t size)
 	return header->data;
 }
 
-static void count_samples(const char *records, size_t size)
+static void count_records(const char *records, size_t size, unsigned long type)
 {
-	size_t samples = 0, bytes = 0;
+	size_t count = 0, bytes = 0;
 
 	while (size) {
 		const struct perf_event_header *record = (const void *)records;
 
 		if (size < sizeof(*record) || record->size < sizeof(*record) || record->size > size)
 			errx(1, "a record is torn");
-		if (record->type == PERF_RECORD_SAMPLE) {
-			samples++;
+		if (record->type == type) {
+			count++;
 			bytes += record->size;
 		}
 		records += record->size;
 		size -= record->size;
 	}
-	printf("%zu %zu\n", samples, bytes);
+	printf("%zu %zu\n", count, bytes);
 }
 
 int main(int argc, char **argv)
@@ -61,8 +63,8 @@ int main(int argc, char **argv)
 	const char *file;
 	int fd;
 
-	if (argc != 2)
-		errx(2, "usage: census FILE");
+	if (argc != 2 && argc != 3)
+		errx(2, "usage: census FILE [TYPE]");
 	fd = open(argv[1], O_RDONLY);
 	if (fd < 0 || fstat(fd, &status))
 		err(1, "%s", argv[1]);
@@ -71,6 +73,7 @@ int main(int argc, char **argv)
 		err(1, "%s", argv[1]);
 
 	data = find_data(file, status.st_size);
-	count_samples(file + data.offset, data.size);
+	count_records(file + data.offset, data.size,
+		      argv[2] ? strtoul(argv[2], NULL, 10) : PERF_RECORD_SAMPLE);
 	return 0;
 }

@@ -42,16 +42,36 @@ function accesses(tool) {
 	return figure(tool, 3) == "" ? "-" : sprintf("%.1f + %.1f", figure(tool, 3), figure(tool, 4))
 }
 
-function print_cost(    gain, no_more) {
-	heading("cost", sprintf("%-15s %19s %7s %7s %29s\n%-15s %9s %9s %15s %14s %14s",
-		"Per sample", "instructions", "ratio", "target", "PMU register reads + writes",
+function cost_heading(title) {
+	heading(title, sprintf("%-15s %19s %7s %7s %29s\n%-15s %9s %9s %15s %14s %14s",
+		title, "instructions", "ratio", "target", "PMU register reads + writes",
 		"", "pmurec", "perf", "", "pmurec", "perf"))
+}
+
+function print_cost(title,    gain, no_more) {
+	cost_heading(title)
 	take(2)
 	gain = ratio(perfs, ours)
 	# To the tenth that is shown.
 	no_more = figure("pmurec", 3) + figure("pmurec", 4) < figure("perf", 3) + figure("perf", 4) + 0.05
 	printf "%-15s %s %7s %7s %14s %14s  %s\n", row, pair("%.0f"), show(gain, "1/%.2f"), "1/" target,
 	       accesses("pmurec"), accesses("perf"), verdict(gain >= target && no_more)
+}
+
+# perf stat does nothing at an interrupt, so there is no target.
+function print_counting() {
+	cost_heading("Per interrupt")
+	take(2)
+	printf "%-15s %s %15s %14s %14s  %s\n", row, pair("%.0f"), "pmustat", accesses("pmurec"),
+	       accesses("perf"), broken ? verdict(0) : ""
+}
+
+function print_idle(    added) {
+	single_heading()
+	added = broken ? "" : ratio(figure("pmurec", 1, 1), figure("pmurec", 2, 1))
+	added = added == "" ? "" : 100 * (added - 1)
+	printf "%-15s %9s %9s %7s %7s %-29s  %s\n", row, show(added, "%+.2f"), "-", "", "< 0.1",
+	       " % more instructions", verdict(added < 0.1)
 }
 
 function single_heading() {
@@ -62,7 +82,7 @@ function print_startup(    gain) {
 	single_heading()
 	take(1, 1e6)
 	gain = ratio(perfs, ours)
-	printf "%-15s %s %7s %7s %-29s  %s\n", row, pair("%.1f"), show(gain, "1/%.0f"), "1/" target,
+	printf "%-15s %s %7s %7s %-29s  %s\n", row, pair("%.1f"), show(gain, "1/%.1f"), "1/" target,
 	       " million instructions", verdict(gain >= target)
 }
 
@@ -97,14 +117,18 @@ function print_rate(    gain, rates) {
 }
 
 NR % tools == 0 {
-	if ($2 == "startup")
+	if ($2 ~ /^startup/)
 		print_startup()
 	else if ($2 == "memory")
 		print_memory()
 	else if ($2 == "highest_rate")
 		print_rate()
+	else if ($2 == "counting_cost")
+		print_counting()
+	else if ($2 == "idle_cost")
+		print_idle()
 	else
-		print_cost()
+		print_cost($2 == "unit_cost" ? "Switch or exec" : "Per sample")
 	fflush()
 	split("", figures)
 	broken = 0

@@ -5,6 +5,9 @@
 all_rows=(plain callchain regs any ind_call softirq precise batched startup memory
 	rate-plain rate-callchain rate-any)
 
+# shellcheck source=tests/bench/scenarios.bash
+source "${BASH_SOURCE[0]%/*}/scenarios.bash"
+
 # What -I means on Skylake. On later CPUs perf's -I adds vector registers, which need PEBS.
 readonly registers=--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,flags,cs,ss,r8,r9,r10,r11,r12,r13,r14,r15
 
@@ -18,6 +21,7 @@ readonly registers=--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,flags,cs,ss,r8,r9,r10,
 #   gain          the target: how many times better than perf
 #   needs         the CPU feature that the row needs
 #   boot          the kernel arguments that the row needs
+#   smp           how many CPUs
 describe() {
 	local branch_gain=5 branch_bytes=760
 
@@ -25,7 +29,7 @@ describe() {
 	[[ $cpu != sapphirerapids ]] || branch_gain=3
 	[[ $cpu != zen4 ]] || branch_bytes=360
 
-	method=cost event=cycles:u perf_event='' period=20011 options=() boot=''
+	method=cost event=cycles:u perf_event='' period=20011 options=() boot='' smp=1
 	workload=(mix) size=10000 sample_bytes=32 gain=2 needs=pmu
 
 	case ${1#rate-} in
@@ -51,7 +55,7 @@ describe() {
 		;;
 	startup) method=startup gain=10 ;;
 	memory) method=memory options=("$registers") period=5003 sample_bytes=192 ;;
-	*) return 1 ;;
+	*) describe_scenario "$1" || return ;;
 	esac
 	[[ $1 != rate-* ]] || method=highest_rate
 	[[ " ${all_rows[*]} " == *" $1 "* ]]
