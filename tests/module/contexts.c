@@ -11,21 +11,12 @@
 
 /* Few enough that most samples' branch records reach back into the previous context. */
 #define BURST_CALLS  41
-#define TARGET_TURNS 400
 
 struct mix {
 	void (*often)(void);
 	void (*seldom)(void);
 	unsigned int calls;
 };
-
-/* The differing comments keep the compiler from merging the functions. */
-#define DEFINE_TARGET(name)               \
-	static noinline void name(void)   \
-	{                                 \
-		asm volatile("# " #name); \
-		spin(TARGET_TURNS);       \
-	}
 
 DEFINE_TARGET(task_target_75)
 DEFINE_TARGET(task_target_25)

@@ -11,6 +11,16 @@ static __always_inline void spin(unsigned long turns)
 	asm volatile("1: dec %0; jnz 1b" : "+r"(turns) : : "cc");
 }
 
+#define TARGET_TURNS 400
+
+/* The differing comments keep the compiler from merging the functions. */
+#define DEFINE_TARGET(name)               \
+	static noinline void name(void)   \
+	{                                 \
+		asm volatile("# " #name); \
+		spin(TARGET_TURNS);       \
+	}
+
 /* One round of each job. They run one at a time, in a task that may sleep. */
 void test_task_round(void);
 void test_bh_disabled_round(void);
@@ -18,6 +28,7 @@ void test_softirq_round(void);
 void test_ksoftirqd_round(void);
 void test_hardirq_round(void);
 void test_nested_round(void);
+void test_tail_round(void);
 void test_depth_round(void);
 void test_vcpu_round(void);
 

@@ -24,6 +24,7 @@ static struct job jobs[] = {
 	{ "ksoftirqd", test_ksoftirqd_round },
 	{ "hardirq", test_hardirq_round },
 	{ "nested", test_nested_round },
+	{ "tail", test_tail_round },
 	{ "depth", test_depth_round },
 	{ "vcpu", test_vcpu_round, test_vcpu_load, test_vcpu_put },
 };

@@ -47,10 +47,11 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
 	for file in perf.data reference.data; do
 		branches $file | symbolize branches | where '/^site_.* to_/' >$file.branches
 		assert_all '$3 ~ /^[PM]$/' $file.branches
-		assert_that "$(percent '$6 > 0' <$file.branches) >= 50"
+		percent '$6 > 0' <$file.branches >$file.timed
 		awk '{ print $1 "=" $7 }' $file.branches | distinct >$file.types
 	done
 	assert_equal "$(<perf.data.types)" "$(<reference.data.types)"
+	assert_near "$(<perf.data.timed)" "$(<reference.data.timed)" 10
 	assert grep -q 'site_ind_call=IND_CALL' perf.data.types
 }
 

@@ -64,11 +64,11 @@ named_chains() {
 @test "events that differ only in context share a counter" {
 	needs pmu
 	# Eighteen events are more than any CPU has counters.
-	events=$(echo {instructions,branches,r20c4}:k{t,s,i,ts,ti,si})
+	events=$(echo {instructions,branches,taken-branches}:k{t,s,i,ts,ti,si})
 	guest pmurec -c 200003 -e "${events// /,}" kwork nested 600
 	samples >all
 	assert_equal "$(column 6 <all | distinct)" "$(tr ' ' '\n' <<<"$events" | distinct)"
-	assert_equal "$(count '$6 == "r20c4:ksi"' <all)" "$(count '$6 ~ /^r20c4:k[si]$/' <all)"
+	assert_equal "$(count '$6 == "taken-branches:ksi"' <all)" "$(count '$6 ~ /^taken-branches:k[si]$/' <all)"
 }
 
 @test "cycles:s finds the network's receive path, and cycles:t its system calls" {

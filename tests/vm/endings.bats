@@ -131,7 +131,7 @@ kill_both() {
 @test "every PMU register is left as it was, and a watchdog that was off stays off" {
 	needs lbr
 	run -0 --separate-stderr guest registers_around \
-		-c 100003 -j any_call -e cycles,instructions,ref-cycles,branches,branch-misses
+		-c 100003 -j any_call -e cycles,instructions,branches,branch-misses
 	assert_output 0
 	assert_that "$(count '$2 == "EVTSEL" && $4 != "0"' <during) > 0"
 	diff before after

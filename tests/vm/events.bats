@@ -127,6 +127,35 @@ load lib/harness
 		'test_depth_round run_job .* entry_SYSCALL_64_after_hwframe [_a-zA-Z]*write'
 }
 
+# callers FILE: the kernel's part of each chain without the sampled IP, after its share.
+callers() {
+	chains "$1" | sed -E 's/^[^ ]* ?//; s/ ?0x0000.*//' | sort | uniq -c |
+		awk -v all="$(samples "$1" | count)" '{ $1 = 100 * $1 / all; print }'
+}
+
+@test "kernel chains are the same as perf's" {
+	needs pmu
+	load=(sh -c 'netload 10000; kwork nested 300')
+	guest pmurec -g -e cycles:k -c 20011 "${load[@]}"
+	guest perf_record -g -e cycles:k -c 20011 "${load[@]}"
+	callers perf.data >ours
+	callers reference.data >perfs
+	for pair in ours:perfs perfs:ours; do
+		# The timer's share depends on the host, but its chains are spread over all others.
+		where '$1 >= 0.5' <"${pair%:*}" | cut -d ' ' -f 2- | sort >common
+		assert_that "$(count <common) >= 10"
+		assert_equal "$(cut -d ' ' -f 2- "${pair#*:}" | sort | comm -13 - common)" ''
+	done
+}
+
+@test "kernel chains stay right when a module is loaded again" {
+	needs pmu
+	guest pmurec -g -e cycles:k -c 50021 sh -c \
+		'kwork task 50; rmmod pmusamp_test; insmod "$PMUSAMP_TEST_KO"; kwork depth 200'
+	forget_symbols
+	assert_chain kwork kernel_bottom 9 kernel_descend 'test_depth_round run_job '
+}
+
 @test "with :u, no kernel address is in any field" {
 	needs lbr
 	guest pmurec -e cycles:u -c 1009 -g -I -j any netload 10000

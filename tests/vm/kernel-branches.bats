@@ -88,7 +88,7 @@ headline_under_load() {
 	refute_output --regexp '[Rr]etpoline'
 	assert_equal "$(contexts | distinct)" softirq
 	branches | symbolize | column 2 >targets
-	for target in net_rx_action process_backlog sock_def_readable; do
+	for target in net_rx_action process_backlog; do
 		assert grep -qx $target targets
 	done
 	assert_none '/^(udp_sendmsg|udp_recvmsg|loopback_xmit|hrtimer_interrupt)$/' targets

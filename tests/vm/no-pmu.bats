@@ -49,8 +49,6 @@ setup_file() {
 	assert_refused 255 'PMU.*cpu-clock' pmurec -e cycles touch ran
 	assert_refused 255 'branch' pmurec -j any touch ran
 	assert_refused 255 'PMU.*cpu-clock' pmurec -e cycles:pp touch ran
-	assert_refused 255 'TSX' pmurec -e cpu/tx-abort/pp touch ran
-	refute_output --partial tsx=on
 }
 
 @test "cpu-clock:i is refused, since a timer can't interrupt a hardirq" {

@@ -5,11 +5,13 @@
 
 load lib/harness
 
+# Alder Lake's small cores, the odd ones, have other codes.
 near_calls=r02c4
+big_core=(taskset -c 0)
 stores=r82d0
 
 @test "the kernel isolates its page tables" {
-	needs lab pebs
+	needs pebs pti
 	run -0 guest cat /sys/devices/system/cpu/vulnerabilities/meltdown
 	assert_output 'Mitigation: PTI'
 }
@@ -21,10 +23,10 @@ call_sites() {
 
 @test "p, pp, ppp and P give the very instruction, as perf's pp does" {
 	needs pebs
-	guest perf_record -e $near_calls:upp -c 1000 branches 200000
+	guest perf_record -e $near_calls:upp -c 1000 "${big_core[@]}" branches 200000
 	assert_equal "$(call_sites reference.data)" 'site_call site_ind_call site_zero_call'
 	for modifiers in up upp uppp uP pp; do
-		guest pmurec -e $near_calls:$modifiers -c 1000 branches 200000
+		guest pmurec -e $near_calls:$modifiers -c 1000 "${big_core[@]}" branches 200000
 		assert_equal "$modifiers: $(call_sites)" "$modifiers: $(call_sites reference.data)"
 		records SAMPLE >headers
 		assert_all '/\(IP, 0x400[12]\)/' headers
@@ -33,7 +35,7 @@ call_sites() {
 
 @test "without p, the IP is a later one" {
 	needs pebs
-	guest pmurec -e $near_calls:u -c 1000 branches 200000
+	guest pmurec -e $near_calls:u -c 1000 "${big_core[@]}" branches 200000
 	assert_regex "$(call_sites)" to_
 }
 
@@ -88,13 +90,13 @@ call_sites() {
 @test "a kernel record whose interrupt comes in user mode has no context" {
 	needs lab pebs
 	# Of the far branches, sysret is the kernel's last instruction.
-	guest pmurec -e r40c4:kpp -c 100 branches 2000000
+	guest pmurec -e r40c4:kpp -c 100 "${big_core[@]}" branches 2000000
 	paste -d ' ' <(samples | symbolize | column 7) <(contexts) |
 		where 'tolower($1) ~ /sysret/' >returns
 	# Now and then an interrupt takes the CPU straight back into the kernel.
 	assert_that "$(percent '$2 == "unknown"' <returns) >= 80"
 
-	guest pmurec -e r40c4:kppt -c 100 branches 2000000
+	guest pmurec -e r40c4:kppt -c 100 "${big_core[@]}" branches 2000000
 	assert_that "$(samples | symbolize | count 'tolower($7) ~ /sysret/') <= $(count <returns) / 5"
 }
 

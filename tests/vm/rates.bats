@@ -11,17 +11,17 @@ setup_file() {
 
 @test "generic and raw events each give a sample a period" {
 	needs pmu
-	guest pmurec -c 100003 -e instructions:u,branches:u,r00c0:u,r20c4:u,cycles:u spin 20000000
+	guest pmurec -c 100003 -e instructions:u,branches:u,r00c0:u,r00c4:u,cycles:u spin 20000000
 	samples >all
 	assert_all '$5 == 100003' all
-	for expected in instructions:u=400 r00c0:u=400 branches:u=200 r20c4:u=200; do
+	for expected in instructions:u=400 r00c0:u=400 branches:u=200 r00c4:u=200; do
 		assert_near "$(count "\$6 == \"${expected%=*}\"" <all)" "${expected#*=}" 2
 	done
 	assert_that "$(count '$6 == "cycles:u"' <all) >= 100"
 }
 
 @test "ref-cycles and branch-misses sample too" {
-	needs pmu
+	needs pmu intel
 	guest pmurec -e cpu/branch-misses,period=101/u -e ref-cycles:u -c 100003 mix 10000
 	names >named
 	assert_that "$(count '/ref-cycles.* target_/' <named) >= 100"

@@ -49,6 +49,19 @@ script_without_kcore() {
 	assert_that "$(count '/task_target_75 .*pmusamp_test/' <listing) >= 20"
 }
 
+attach_in_module() {
+	kwork softirq 1000000000 &
+	wait_until grep -qx kwork /proc/$!/comm
+	pmurec -q -e cycles:s -c 50021 -p $! spin 100000000
+}
+
+@test "a module resolves also when the first sample is in it" {
+	needs pmu
+	guest attach_in_module
+	quietly script_without_kcore >listing
+	assert_that "$(count '/softirq_target_75 .*pmusamp_test/' <listing) >= 20"
+}
+
 load_during_recording() {
 	rmmod pmusamp_test
 	pmurec -e cycles:k -c 100003 sh -c 'insmod "$PMUSAMP_TEST_KO"; kwork task 500'
@@ -61,5 +74,6 @@ load_during_recording() {
 	assert_that "$(count '/task_target_75/' <listing) >= 20"
 	# By then perf has read the kernel's symbols, so without kcore it knows only the module.
 	quietly script_without_kcore >listing
+	cut -c 18- listing | sort | uniq -c | sort -rn | sed -n 1,3p
 	assert_that "$(count '/pmusamp_test/' <listing) >= 20"
 }

@@ -16,8 +16,9 @@ kinds() {
 
 @test "flags, codes, weights and IPs are the known ones, and perf's" {
 	needs tsx pebs
-	guest pmurec -e cpu/tx-abort/pp -c 1 --transaction -W tsx 100
-	guest perf_record -e cpu/tx-abort/pp -c 1 --transaction -W tsx 100
+	# rates.bats counts every abort. Here, that many interrupts would be throttled.
+	guest pmurec -e cpu/tx-abort/pp -c 31 --transaction -W tsx 1000
+	guest perf_record -e cpu/tx-abort/pp -c 31 --transaction -W tsx 1000
 	kinds >ours
 	assert_equal "$(<ours)" "$(kinds reference.data)"
 	assert_equal "$(cut -d ' ' -f 1,2 ours)" "$(

@@ -60,6 +60,11 @@ symbolize() {
 		naming=1 -
 }
 
+# forget_symbols: call it after loading a module.
+forget_symbols() {
+	rm -f "$machine/symbols"
+}
+
 # column N: print that word of each line.
 column() {
 	awk -v n="$1" '{ print $n }'
