@@ -23,4 +23,5 @@ $(BUILD)/bin/pmurec: $(USER_OBJECTS)
 
 -include $(USER_OBJECTS:.o=.d)
 -include user/events/build.mk
+-include user/pmureport/build.mk
 -include tests/unit/build.mk

@@ -68,3 +68,11 @@ void list_registers(char *list, size_t size)
 {
 	keyword_list(registers, list, size);
 }
+
+const char *register_name(unsigned int number)
+{
+	for (const struct keyword *keyword = registers; keyword->name; keyword++)
+		if (keyword->value == number && !keyword->refusal)
+			return keyword->name;
+	return "unknown";
+}

@@ -9,4 +9,7 @@ int parse_registers(const char *text, uint64_t *mask, struct error *error);
 
 void list_registers(char *list, size_t size);
 
+/* "unknown" for a register that -I does not take. */
+const char *register_name(unsigned int number);
+
 #endif

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pmureport/report.h"
+
+static int open_input(const char *path, struct error *error)
+{
+	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY) : STDIN_FILENO;
+	const char *remedy = "";
+
+	if (fd >= 0 && isatty(fd))
+		return fail(error,
+			    "will not read a recording from a terminal; name a file with -i.");
+	if (fd >= 0)
+		return fd;
+	if (errno == ENOENT)
+		remedy = " Record with pmurec, or name the input with -i (- for a pipe).";
+	else if (errno == EACCES)
+		remedy = " A recording belongs to whoever made it: chown it, or use sudo.";
+	return fail(error, "cannot open '%s': %s.%s", path, strerror(errno), remedy);
+}
+
+static int check_paths(const struct settings *settings, int input, struct error *error)
+{
+	const char *const needed[] = { settings->paths.root, settings->paths.kallsyms };
+	struct stat in, out;
+
+	for (size_t i = 0; i < ARRAY_SIZE(needed); i++)
+		if (needed[i] && *needed[i] && access(needed[i], R_OK))
+			return fail(error, "cannot read '%s': %s.", needed[i], strerror(errno));
+	if (settings->output && !fstat(input, &in) && !stat(settings->output, &out) &&
+	    S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+		return fail(error, "'%s' is the recording itself; give -o another name.",
+			    settings->output);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	g_autofree char *cache = g_build_filename(g_get_home_dir(), ".debug", NULL);
+	static struct settings settings;
+	struct error error;
+	int input;
+
+	if (settings_parse(&settings, argc, argv, &error)) {
+		error_print(&error);
+		return EXIT_USAGE;
+	}
+	if (settings.wants_help) {
+		fputs(settings_usage, stdout);
+		return 0;
+	}
+	if (settings.quiet)
+		silence_notices();
+	settings.paths.cache = cache;
+
+	input = open_input(settings.input, &error);
+	if (input < 0 || check_paths(&settings, input, &error) ||
+	    report_run(&settings, input, &error)) {
+		error_print(&error);
+		return EXIT_REFUSED;
+	}
+	return 0;
+}

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SYMBOLS_DSO_H
+#define SYMBOLS_DSO_H
+
+#include <elfutils/libdw.h>
+
+#include "perfdata/read/description.h"
+#include "symbols/elf_file.h"
+#include "symbols/symtab.h"
+
+enum dso_kind {
+	DSO_NONE, /* there is nothing to read */
+	DSO_FILE,
+	DSO_VDSO,
+	DSO_JIT,
+	DSO_KERNEL,
+	DSO_MODULE,
+};
+
+/* Something that holds code. Offsets in a file are the file's; in the others, addresses. */
+struct dso {
+	struct catalog *catalog;
+	enum dso_kind kind;
+	bool in_kernel;
+	const char *path;
+	const char *long_name; /* printable, as is name */
+	const char *name;
+	struct build_id build_id;
+
+	/* Where the kernel's anchor symbol, or a module's start, was during the recording. */
+	const char *anchor;
+	uint64_t anchor_address;
+
+	GHashTable *places;  /* by offset */
+	struct place *whole; /* stands for all its code that has no name */
+
+	/* Read when first needed. */
+	bool loaded;
+	Elf *binary;
+	Elf *debug;
+	struct symtab *symtab;
+	uint64_t slide; /* from an address in the recording to one in a kernel's symtab */
+	struct debug_info *debug_info;
+};
+
+/* An address in a dso. There is one object for each, so equal places are equal pointers. */
+struct place {
+	struct dso *dso;
+	uint64_t offset;
+	struct place *function; /* its first byte or, if it has no name, its dso's whole */
+	const char *name;	/* printable; only a function has one */
+	uint32_t id;
+
+	/* Worked out when first needed. */
+	bool frame_known;
+	Dwarf_Frame *frame;
+	const char *source_line;
+};
+
+/* Owns the dsos, their places and their names. */
+struct catalog {
+	const struct search_paths *paths;
+	const struct description *description;
+	GStringChunk *strings;
+	GHashTable *dsos;
+	GPtrArray *places;	 /* by id */
+	GBytes *vdso;		 /* the image in the recording, or NULL */
+	bool has_kernel_symbols; /* in the recording */
+	GHashTable *running_kernel;
+	unsigned int complaints;
+};
+
+void catalog_init(struct catalog *catalog, const struct search_paths *paths,
+		  const struct description *description);
+void catalog_free(struct catalog *catalog);
+
+/* id may be NULL. Files with one path and different ids are different dsos. */
+struct dso *catalog_dso(struct catalog *catalog, enum dso_kind kind, const char *path,
+			const struct build_id *id);
+
+/* Says why a dso has no names, but only for the first few. */
+void catalog_complain(struct catalog *catalog, const char *format, ...) PRINTF(2, 3);
+
+static inline struct place *catalog_place(const struct catalog *catalog, uint32_t id)
+{
+	return catalog->places->pdata[id];
+}
+
+struct place *dso_place(struct dso *dso, uint64_t offset);
+
+/* For a symbol that the recording itself holds. name may be NULL. */
+struct place *dso_place_in(struct dso *dso, uint64_t offset, const char *name, uint64_t start);
+
+/* The address that the dso's symbols and debug information use for an offset. */
+bool dso_address(struct dso *dso, uint64_t offset, uint64_t *address);
+
+#endif

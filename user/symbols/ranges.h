@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SYMBOLS_RANGES_H
+#define SYMBOLS_RANGES_H
+
+#include <glib.h>
+
+#include "util/base.h"
+
+/* Addresses that stand for a piece of a dso. */
+struct range {
+	uint64_t start;
+	uint64_t end;
+	uint64_t offset; /* that start stands for */
+	struct dso *dso;
+	const char *symbol; /* if the range is one function */
+};
+
+/* Disjoint ranges, such as a process's mappings. They are shared until one holder changes them. */
+struct ranges {
+	GTree *tree;
+	unsigned int holders;
+	uint64_t version; /* the holders' to set */
+};
+
+struct ranges *ranges_new(void);
+struct ranges *ranges_share(struct ranges *ranges);
+void ranges_release(struct ranges *ranges);
+
+/* Cuts away whatever the range overlaps. Returns whether earlier look-ups may now be stale. */
+bool ranges_put(struct ranges **ranges, const struct range *range);
+
+const struct range *ranges_find(const struct ranges *ranges, uint64_t address);
+
+#endif
