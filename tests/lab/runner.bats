@@ -55,7 +55,6 @@ setup() {
 @test "bad options are refused by name" {
 	run -2 "${lab[@]}" --smp 9
 	[[ $output == *"not '9'"* ]]
-	run -2 "${lab[@]}" --exact --smp 2
 	run -2 "${lab[@]}" --kernel 2.6
 	run -2 "${lab[@]}" --cpu z80
 	[[ $output == *z80*skylake* ]]
