@@ -69,7 +69,7 @@ with_dirty_memory() {
 @test "no uninitialised byte reaches a record" {
 	# Kernel registers can rightly hold the poison, so -I goes with user mode.
 	for options in "-e cycles:u$(! has pebs || echo 'pp -d') $(all_fields)" \
-		"-e cycles,cpu-clock -g"; do
+		'-e cycles,cpu-clock -g' '-e cycles:u --call-graph dwarf'; do
 		# shellcheck disable=SC2086 # There are several words.
 		stress with_dirty_memory pmurec -a -c 200003 $options storm exec "$(size 8 100)"
 		audit perf.data --poison

@@ -115,9 +115,28 @@ static void check_branches(struct cursor *sample)
 	}
 }
 
+static void check_registers(struct cursor *sample, uint64_t chosen)
+{
+	uint64_t abi = take_word(sample);
+
+	require(abi <= PERF_SAMPLE_REGS_ABI_64);
+	if (abi != PERF_SAMPLE_REGS_ABI_NONE)
+		skip_words(sample, __builtin_popcountll(chosen));
+}
+
+/* Room beyond what could be copied would hold whatever was in the ring. */
+static void check_stack(struct cursor *sample, uint64_t limit)
+{
+	uint64_t size = take_word(sample);
+
+	require(size <= limit);
+	take(sample, NULL, size);
+	require(!size || take_word(sample) == size);
+}
+
 static void check_after_period(struct cursor *sample, const struct perf_event_attr *event)
 {
-	uint64_t raw, abi;
+	uint64_t raw;
 
 	if (event->sample_type & PERF_SAMPLE_CALLCHAIN)
 		check_chain(sample);
@@ -125,13 +144,14 @@ static void check_after_period(struct cursor *sample, const struct perf_event_at
 	require((uint32_t)raw == sizeof(uint32_t) && raw >> 32 < PMUSAMP_CONTEXT_COUNT);
 	if (event->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		check_branches(sample);
+	if (event->sample_type & PERF_SAMPLE_REGS_USER)
+		check_registers(sample, event->sample_regs_user);
+	if (event->sample_type & PERF_SAMPLE_STACK_USER)
+		check_stack(sample, event->sample_stack_user);
 	skip_words(sample, __builtin_popcountll(event->sample_type &
 						(PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION)));
-	if (event->sample_type & PERF_SAMPLE_REGS_INTR) {
-		abi = take_word(sample);
-		require(abi == PERF_SAMPLE_REGS_ABI_32 || abi == PERF_SAMPLE_REGS_ABI_64);
-		skip_words(sample, __builtin_popcountll(event->sample_regs_intr));
-	}
+	if (event->sample_type & PERF_SAMPLE_REGS_INTR)
+		check_registers(sample, event->sample_regs_intr);
 	require(sample->next == sample->end);
 }
 
