@@ -53,15 +53,6 @@ long read_number(const char *path)
 	return strtol(text, NULL, 0);
 }
 
-void write_number(const char *path, long value)
-{
-	int fd = open(path, O_WRONLY);
-
-	if (fd < 0 || dprintf(fd, "%ld", value) < 0)
-		err(1, "%s", path);
-	close(fd);
-}
-
 static void read_counters(uint64_t values[MAX_CPUS][MAX_COUNTERS])
 {
 	FILE *registers = fopen("/sys/kernel/debug/pmusamp_test/msrs", "r");

@@ -22,7 +22,6 @@ uint64_t now_ns(void);
 void sleep_ns(uint64_t duration);
 
 long read_number(const char *path);
-void write_number(const char *path, long value);
 
 /* The NMI watchdog is on, and on each CPU its counter is the only one that advances. */
 bool watchdog_runs(void);

@@ -3,24 +3,40 @@
  * fail-allocations [PID]: start a recording with the first allocation failing, then the second, and
  * so on until none is left. They are this process's, or those of the kernel thread PID.
  */
+#include <fcntl.h>
+
 #include "link.h"
 
 static unsigned long refused, survived;
 
+/* Returns whether the countdown had run out. If not, it may do so in these very calls. */
+static bool end_countdown(int control)
+{
+	char left = '?';
+
+	if (pread(control, &left, 1, 0) < 0 && errno != EFAULT)
+		err(1, "fail-nth");
+	while (write(control, "0", 1) < 0)
+		if (errno != EFAULT)
+			err(1, "fail-nth");
+	return left == '0';
+}
+
 /* Returns whether there was an nth allocation. */
-static bool fail_one(const char *control, long nth, uint32_t features)
+static bool fail_one(int control, long nth, uint32_t features)
 {
 	struct nlmsghdr *message;
 	struct link link;
+	char text[32];
 	bool failed;
 	int error;
 
 	link_open(&link);
 	message = link_rich_start(&link, features);
-	write_number(control, nth);
+	if (write(control, text, snprintf(text, sizeof(text), "%ld", nth)) < 0)
+		err(1, "fail-nth");
 	error = link_ask(&link, message);
-	failed = !read_number(control);
-	write_number(control, 0);
+	failed = end_countdown(control);
 
 	if (error && !failed)
 		errx(1, "error %d with no failure, after allocation %ld", error, nth - 1);
@@ -41,9 +57,13 @@ static bool fail_one(const char *control, long nth, uint32_t features)
 int main(int argc, char **argv)
 {
 	uint32_t features = link_features();
-	char control[64];
+	char path[64];
+	int control;
 
-	snprintf(control, sizeof(control), "/proc/%s/fail-nth", argc > 1 ? argv[1] : "self");
+	snprintf(path, sizeof(path), "/proc/%s/fail-nth", argc > 1 ? argv[1] : "self");
+	control = open(path, O_RDWR);
+	if (control < 0)
+		err(1, "%s", path);
 	for (long nth = 1; fail_one(control, nth, features); nth++)
 		continue;
 	printf("refused %lu\nsurvived %lu\n", refused, survived);
