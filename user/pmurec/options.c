@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "pmurec/options.h"
 
-#include <getopt.h>
 #include <pwd.h>
 #include <string.h>
 #include <sys/user.h>
 
 #include "pmurec/usage.h"
 #include "syntax/branch.h"
+#include "syntax/option.h"
 #include "syntax/registers.h"
 
 #define DEFAULT_SOCKET_BUFFER (8 << 20)
@@ -98,43 +98,13 @@ static const char perf_long_options[] =
 	"switch-max-files switch-output switch-output-event synth tail-synthesize threads "
 	"timestamp-boundary timestamp-filename user-callchains vmlinux";
 
-static bool is_perf_option(struct word name)
-{
-	for (struct word rest = word_of(perf_long_options); rest.text;) {
-		struct word known = word_split(&rest, ' ');
-
-		if (known.length == name.length && !memcmp(known.text, name.text, name.length))
-			return true;
-	}
-	return keyword_find(perf_short_options, name);
-}
-
-static int refuse_long_option(const char *argument, struct error *error)
-{
-	struct word value = word_of(argument + strlen("--"));
-	struct suggestion suggestion = { .word = word_split(&value, '=') };
-
-	if (optopt)
-		return fail(error, "--%.*s takes no value.", WORD_ARGS(suggestion.word));
-	if (is_perf_option(suggestion.word))
-		return fail(error, "perf's option --%.*s is not supported.",
-			    WORD_ARGS(suggestion.word));
-	for (const struct option *option = long_options; option->name; option++)
-		suggestion_consider(&suggestion, option->name);
-	suggestion_explain(&suggestion, "option", "see pmurec --help", error);
-	return -1;
-}
-
-static int refuse_option(const char *argument, struct error *error)
-{
-	if (!strncmp(argument, "--", 2))
-		return refuse_long_option(argument, error);
-	for (const struct keyword *option = perf_short_options; option->name; option++)
-		if (option->value == (uint64_t)optopt)
-			return fail(error, "perf's option -%c (--%s) is not supported.", optopt,
-				    option->name);
-	return fail(error, "unknown option '-%c'; see pmurec --help.", optopt);
-}
+static const struct option_set option_set = {
+	.short_options = short_options,
+	.long_options = long_options,
+	.hint = "see pmurec --help",
+	.perf_short_options = perf_short_options,
+	.perf_long_options = perf_long_options,
+};
 
 static int take_call_graph(struct options *options, const char *text, struct error *error)
 {
@@ -411,16 +381,11 @@ int options_parse(struct options *options, int argc, char *const *argv, struct e
 	options->socket_buffer = DEFAULT_SOCKET_BUFFER;
 
 	while (!options->answered) {
-		const char *argument = argv[optind];
-		int option = getopt_long(argc, argv, short_options, long_options, NULL);
+		int option = option_next(&option_set, argc, argv, error);
 
-		if (option == -1)
+		if (!option)
 			break;
-		if (option == '?')
-			return refuse_option(argument, error);
-		if (option == ':')
-			return fail(error, "%s needs a value; see pmurec --help.", argument);
-		if (take_option(options, option, optarg, error))
+		if (option < 0 || take_option(options, option, optarg, error))
 			return -1;
 	}
 	if (optind < argc)
