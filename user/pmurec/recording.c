@@ -9,6 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "client/targets.h"
 #include "pmurec/cgroup.h"
 #include "pmurec/kernel.h"
 #include "pmurec/metadata.h"
@@ -77,7 +78,7 @@ static int start_module(void *context, struct error *error)
 	} while (relax_request(recording, result, culprit));
 
 	if (result == -ESRCH)
-		tasks_explain_missing(request, error);
+		targets_explain_missing(request, error);
 	return result;
 }
 
@@ -228,7 +229,7 @@ static int on_new_counts(struct recording *recording, struct error *error)
 	if (recording->live_line)
 		summary_show_live(recording);
 	if (!recording->options->command && request_has_targets(&recording->request) &&
-	    !tasks_remain(&recording->request))
+	    !targets_remain(&recording->request))
 		return stop(recording, error);
 	return 0;
 }

@@ -14,8 +14,7 @@
 
 #include "perfdata/records.h"
 
-#define FLUSH_SIZE    65536
-#define PROC_PATH_MAX 64
+#define FLUSH_SIZE 65536
 
 /* The links of a task directory: itself, its parent, and one for each thread. */
 #define SINGLE_THREAD_LINKS 3
@@ -28,32 +27,7 @@ struct scan {
 	int write_errno;
 };
 
-bool tasks_visible(void)
-{
-	char self[16];
-	ssize_t length = readlink("/proc/self", self, sizeof(self));
-	uint64_t pid;
-
-	return length > 0 && parse_digits((struct word){ self, length }, 10, &pid) &&
-	       pid == (uint64_t)getpid();
-}
-
 /* /proc lists only processes, but opens the directory of any thread. */
-static char *read_task_file(struct buffer *text, uint32_t tid, const char *name)
-{
-	char path[PROC_PATH_MAX];
-
-	snprintf(path, sizeof(path), "/proc/%u/%s", tid, name);
-	return buffer_read_file(text, AT_FDCWD, path) || !text->size ? NULL : text->data;
-}
-
-static uint64_t status_field(const char *status, const char *label)
-{
-	const char *field = strstr(status, label);
-
-	return field ? strtoull(field + strlen(label), NULL, 10) : 0;
-}
-
 static void flush_records(struct scan *scan, size_t threshold)
 {
 	if (scan->write_errno)
@@ -241,50 +215,4 @@ bool tasks_drop_missing(struct pid_list *list)
 		if (!kill(list->pids[i], 0) || errno != ESRCH)
 			list->pids[list->count++] = list->pids[i];
 	return list->count && list->count < before;
-}
-
-static bool is_running(uint32_t id, bool whole_process)
-{
-	struct buffer text = {};
-	const char *status;
-	bool running;
-
-	if (kill(id, 0) && errno == ESRCH)
-		return false;
-
-	/* A zombie takes signals too. A process lives on behind one while it has other threads. */
-	status = tasks_visible() ? read_task_file(&text, id, "status") : NULL;
-	running = !status || !strstr(status, "\nState:\tZ") ||
-		  (whole_process && status_field(status, "\nThreads:") > 1);
-	buffer_free(&text);
-	return running;
-}
-
-static void explain_missing(const struct pid_list *list, bool whole_process, struct error *error)
-{
-	for (size_t i = 0; i < list->count; i++) {
-		if (!is_running(list->pids[i], whole_process)) {
-			error_set(error, "cannot record %u: no such %s.", list->pids[i],
-				  whole_process ? "process" : "thread");
-			return;
-		}
-	}
-}
-
-void tasks_explain_missing(const struct request *request, struct error *error)
-{
-	explain_missing(&request->tids, false, error);
-	explain_missing(&request->pids, true, error);
-}
-
-static bool any_running(struct pid_list *list, bool whole_process)
-{
-	while (list->count && !is_running(list->pids[list->count - 1], whole_process))
-		list->count--;
-	return list->count;
-}
-
-bool tasks_remain(struct request *request)
-{
-	return any_running(&request->pids, true) || any_running(&request->tids, false);
 }

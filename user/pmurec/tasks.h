@@ -4,9 +4,7 @@
 
 #include "client/request.h"
 #include "perfdata/writer.h"
-
-/* Whether /proc shows our own pid namespace. If not, it says nothing about our targets. */
-bool tasks_visible(void);
+#include "util/proc.h"
 
 /* Each writes the names and mappings of running tasks, and fails only if the writer does. */
 int tasks_describe_all(struct writer *writer, const struct request *request);
@@ -17,11 +15,5 @@ int tasks_of_user(uid_t uid, struct pid_list *list, struct error *error);
 
 /* Returns whether it dropped some of the processes, and kept others. */
 bool tasks_drop_missing(struct pid_list *list);
-
-/* Names a target that is not running, if there is one. */
-void tasks_explain_missing(const struct request *request, struct error *error);
-
-/* Drops targets that have gone from the request's lists, and returns whether any is left. */
-bool tasks_remain(struct request *request);
 
 #endif
