@@ -1,39 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "pmurec/check.h"
 #include "pmurec/list.h"
 #include "pmurec/plan.h"
 #include "pmurec/recording.h"
 #include "pmurec/summary.h"
-#include "util/signals.h"
-
-/* Keeps messages out of a file that took a closed descriptor. The command finds it closed. */
-static void fill_standard_descriptors(void)
-{
-	int fd;
-
-	do {
-		fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	} while (fd >= 0 && fd <= STDERR_FILENO);
-	if (fd >= 0)
-		close(fd);
-}
-
-/* As perf does: end the way the command did or, without one, by the signal that ended us. */
-static int exit_status(const struct workload *workload, bool failed)
-{
-	if (workload->pid && !failed) {
-		if (WIFSIGNALED(workload->status))
-			die_by_signal(WTERMSIG(workload->status));
-		return WEXITSTATUS(workload->status);
-	}
-	if (signals_ending())
-		die_by_signal(signals_ending());
-	return failed ? EXIT_REFUSED : 0;
-}
 
 int main(int argc, char **argv)
 {
@@ -71,5 +41,5 @@ int main(int argc, char **argv)
 		error_print(&error);
 
 	workload_end(&recording.workload);
-	return exit_status(&recording.workload, result);
+	return workload_exit_status(&recording.workload, result);
 }

@@ -15,6 +15,10 @@ static volatile sig_atomic_t ending;
 static uint64_t ending_since;
 static int wakeup_fd;
 
+/* What we inherited. */
+static sigset_t changed, inherited_mask;
+static struct sigaction inherited[NSIG];
+
 static void on_signal(int number)
 {
 	int saved_errno = errno;
@@ -31,10 +35,17 @@ static void on_signal(int number)
 	errno = saved_errno;
 }
 
+static void change(int number, const struct sigaction *action)
+{
+	sigaction(number, action, &inherited[number]);
+	sigaddset(&changed, number);
+}
+
 int signals_catch(struct error *error)
 {
 	static const int caught[] = { SIGINT, SIGTERM, SIGHUP, SIGCHLD };
 	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
+	const struct sigaction ignore = { .sa_handler = SIG_IGN };
 	struct sigaction hangup;
 
 	wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
@@ -49,12 +60,22 @@ int signals_catch(struct error *error)
 	sigaction(SIGHUP, NULL, &hangup);
 	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
 		if (caught[i] != SIGHUP || hangup.sa_handler != SIG_IGN)
-			sigaction(caught[i], &action, NULL);
-	sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+			change(caught[i], &action);
+	sigprocmask(SIG_UNBLOCK, &action.sa_mask, &inherited_mask);
 
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
+	change(SIGPIPE, &ignore);
+	change(SIGXFSZ, &ignore);
 	return wakeup_fd;
+}
+
+void signals_restore(void)
+{
+	if (sigisemptyset(&changed))
+		return;
+	for (int number = 1; number < NSIG; number++)
+		if (sigismember(&changed, number) == 1)
+			sigaction(number, &inherited[number], NULL);
+	sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
 }
 
 int signals_ending(void)

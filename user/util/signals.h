@@ -10,6 +10,9 @@
  */
 int signals_catch(struct error *error);
 
+/* For a child: undoes signals_catch(), if that was called. */
+void signals_restore(void);
+
 /* The signal that asked for the end, or 0. */
 int signals_ending(void);
 

@@ -2,11 +2,25 @@
 #include "util/workload.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "util/signals.h"
+
+void fill_standard_descriptors(void)
+{
+	int fd;
+
+	do {
+		fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	} while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
 
 static void exec_when_released(char *const *argv, int gate)
 {
@@ -30,6 +44,7 @@ int workload_fork(struct workload *workload, char *const *argv, bool stdout_to_s
 
 	pid = fork();
 	if (!pid) {
+		signals_restore();
 		close(private_fd);
 		close(gate[0]);
 		if (stdout_to_stderr)
@@ -86,4 +101,16 @@ void workload_end(struct workload *workload)
 	kill(workload->pid, SIGTERM);
 	kill(workload->pid, SIGCONT);
 	reap(workload, 0);
+}
+
+int workload_exit_status(const struct workload *workload, bool failed)
+{
+	if (workload->pid && !failed) {
+		if (WIFSIGNALED(workload->status))
+			die_by_signal(WTERMSIG(workload->status));
+		return WEXITSTATUS(workload->status);
+	}
+	if (signals_ending())
+		die_by_signal(signals_ending());
+	return failed ? EXIT_REFUSED : 0;
 }

@@ -16,10 +16,10 @@ struct workload {
 	int status; /* waitpid()'s, once exited */
 };
 
-/*
- * Forks a child that waits just before its exec. Call it before changing any signal's
- * disposition or mask, which the child inherits. The child closes private_fd at once.
- */
+/* Keeps messages out of a file that took a closed descriptor. The command finds it closed. */
+void fill_standard_descriptors(void);
+
+/* Forks a child that waits just before its exec. The child closes private_fd at once. */
 int workload_fork(struct workload *workload, char *const *argv, bool stdout_to_stderr,
 		  int private_fd, struct error *error);
 
@@ -30,5 +30,8 @@ bool workload_has_exited(struct workload *workload);
 
 /* Ends the child if it still runs, and waits for it. A held one never starts the command. */
 void workload_end(struct workload *workload);
+
+/* As perf does: end the way the command did or, without one, by the signal that ended us. */
+int workload_exit_status(const struct workload *workload, bool failed);
 
 #endif
