@@ -12,7 +12,6 @@
 #define REQUEST_SIZE (2 * PMUSAMP_MAX_TARGETS * sizeof(uint32_t) + 32768)
 
 struct exchange {
-	struct machine *machine;
 	struct refusal refusal;
 	bool answered;
 };
@@ -36,9 +35,10 @@ static int on_refusal(struct sockaddr_nl *sender, struct nlmsgerr *body, void *c
 	return NL_SKIP;
 }
 
-static int on_info(struct nl_msg *message, void *context)
+static int on_reply(struct nl_msg *message, void *context)
 {
-	struct machine *machine = ((struct exchange *)context)->machine;
+	struct client *client = context;
+	struct machine *machine = &client->machine;
 	struct genlmsghdr *header = genlmsg_hdr(nlmsg_hdr(message));
 	struct nlattr *attr;
 	int left;
@@ -62,6 +62,9 @@ static int on_info(struct nl_msg *message, void *context)
 			break;
 		case PMUSAMP_A_BRANCH_DEPTH:
 			machine->branch_depth = nla_get_u32(attr);
+			break;
+		case PMUSAMP_A_COUNTS:
+			nla_memcpy(client->counts, attr, sizeof(client->counts));
 			break;
 		}
 	}
@@ -96,7 +99,7 @@ static int send_command(struct client *client, struct nl_msg *message, struct er
 static int transact(struct client *client, struct nl_msg *message, struct refusal *refusal,
 		    struct error *error)
 {
-	struct exchange exchange = { .machine = &client->machine };
+	struct exchange exchange = {};
 	struct nl_cb *callbacks;
 	int result = 0;
 
@@ -106,7 +109,7 @@ static int transact(struct client *client, struct nl_msg *message, struct refusa
 	if (!callbacks)
 		return transport_error(NLE_NOMEM, error);
 
-	nl_cb_set(callbacks, NL_CB_VALID, NL_CB_CUSTOM, on_info, &exchange);
+	nl_cb_set(callbacks, NL_CB_VALID, NL_CB_CUSTOM, on_reply, client);
 	nl_cb_set(callbacks, NL_CB_ACK, NL_CB_CUSTOM, on_ack, &exchange);
 	nl_cb_err(callbacks, NL_CB_CUSTOM, on_refusal, &exchange);
 	while (!exchange.answered && result >= 0)
@@ -117,10 +120,20 @@ static int transact(struct client *client, struct nl_msg *message, struct refusa
 	return result < 0 ? transport_error(result, error) : 0;
 }
 
+int client_ask(struct client *client, enum pmusamp_cmd command, struct error *error)
+{
+	struct refusal refusal;
+
+	if (transact(client, new_command(client, command, NLM_F_ACK), &refusal, error))
+		return -1;
+	if (refusal.code)
+		refusal_explain(&refusal, NULL, error);
+	return refusal.code ? -1 : 0;
+}
+
 int client_open(struct client *client, struct error *error)
 {
 	static const int options[] = { NETLINK_EXT_ACK, NETLINK_CAP_ACK, NETLINK_NO_ENOBUFS };
-	struct refusal refusal;
 	const int on = 1;
 	int result;
 
@@ -143,11 +156,7 @@ int client_open(struct client *client, struct error *error)
 		return transport_error(client->family, error);
 
 	nl_socket_disable_auto_ack(client->socket);
-	if (transact(client, new_command(client, PMUSAMP_CMD_INFO, NLM_F_ACK), &refusal, error))
-		return -1;
-	if (refusal.code)
-		refusal_explain(&refusal, NULL, error);
-	return refusal.code ? -1 : 0;
+	return client_ask(client, PMUSAMP_CMD_INFO, error);
 }
 
 void client_close(struct client *client)
@@ -182,10 +191,10 @@ static uint32_t put_event(struct nl_msg *message, const struct request *request,
 		nla_put_u32(message, PMUSAMP_EVENT_A_CORES, event->cores);
 	if (event->period)
 		nla_put_u64(message, PMUSAMP_EVENT_A_PERIOD, event->period);
-	else
+	else if (event->frequency)
 		nla_put_u32(message, PMUSAMP_EVENT_A_FREQUENCY, event->frequency);
 	nla_put_u32(message, PMUSAMP_EVENT_A_LEVELS, event->levels);
-	if (event->contexts)
+	if (event->contexts && !(request->flags & PMUSAMP_START_COUNT))
 		nla_put_u32(message, PMUSAMP_EVENT_A_CONTEXTS, event->contexts);
 	nla_put_u8(message, PMUSAMP_EVENT_A_PRECISE, event->precise);
 	nla_put_u64(message, PMUSAMP_EVENT_A_FIELDS, request->fields);
@@ -221,7 +230,8 @@ int client_start(struct client *client, struct request *request, struct event **
 	*culprit = NULL;
 	if (message) {
 		nla_put_u32(message, PMUSAMP_A_FLAGS, request->flags);
-		nla_put_u32(message, PMUSAMP_A_RING_PAGES, request->ring_pages);
+		if (request->ring_pages)
+			nla_put_u32(message, PMUSAMP_A_RING_PAGES, request->ring_pages);
 		nla_put_u32(message, PMUSAMP_A_CLOCK, request->clock);
 		if (request->max_stack)
 			nla_put_u32(message, PMUSAMP_A_MAX_STACK, request->max_stack);

@@ -50,9 +50,9 @@ void refusal_explain(const struct refusal *refusal, const char *event, struct er
 		break;
 	default:
 		if (event)
-			error_set(error, "cannot record '%s': %s.", event, refusal->reason);
+			error_set(error, "cannot use '%s': %s.", event, refusal->reason);
 		else
-			error_set(error, "cannot record: %s.", refusal->reason);
+			error_set(error, "the module refused: %s.", refusal->reason);
 	}
 }
 

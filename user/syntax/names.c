@@ -30,6 +30,7 @@ const struct builtin_event builtin_events[] = {
 	GENERIC("idle-cycles-backend", STALLED_CYCLES_BACKEND, NULL),
 #undef GENERIC
 	{ "cpu-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, "A timer; it needs no PMU" },
+	{ "task-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, "As cpu-clock" },
 	{ "tx-start", PERF_TYPE_RAW, 0x01c9, "Transactions started (TSX)" },
 	{ "tx-commit", PERF_TYPE_RAW, 0x02c9, "Transactions committed (TSX)" },
 	{ "tx-abort", PERF_TYPE_RAW, 0x04c9, "Transactions aborted (TSX)" },
@@ -46,7 +47,6 @@ const struct builtin_event builtin_events[] = {
 static const char *const tsx_prefixes[] = { "tx-", "TX_", "RTM_", "HLE_" };
 
 static const char *const other_software_events[] = {
-	"task-clock",
 	"page-faults",
 	"faults",
 	"minor-faults",
