@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "pmureport/report.h"
+
+#define LARGEST_HEAP_BLOCK (4 << 20)
 
 static int open_input(const char *path, struct error *error)
 {
@@ -57,9 +60,13 @@ int main(int argc, char **argv)
 		silence_notices();
 	settings.paths.cache = cache;
 
+	/* Input buffers come and go all the time: keep their pages rather than fault them in anew. */
+	mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+	mallopt(M_TRIM_THRESHOLD, INT_MAX);
+
 	input = open_input(settings.input, &error);
 	if (input < 0 || check_paths(&settings, input, &error) ||
-	    report_run(&settings, input, &error)) {
+	    report_run(report_new(&settings), input, &error)) {
 		error_print(&error);
 		return EXIT_REFUSED;
 	}

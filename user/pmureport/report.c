@@ -161,10 +161,9 @@ static int read_and_write(struct report *report, int input, struct error *error)
 	return fflush(report->out) || ferror(report->out) ? cannot_write(settings, error) : 0;
 }
 
-int report_run(const struct settings *settings, int input, struct error *error)
+struct report *report_new(const struct settings *settings)
 {
 	struct report *report = g_new0(struct report, 1);
-	int result;
 
 	report->settings = settings;
 	report->script = (struct script){ &settings->script, &report->description,
@@ -173,14 +172,22 @@ int report_run(const struct settings *settings, int input, struct error *error)
 	description_init(&report->description);
 	resolver_init(&report->resolver, &settings->paths, &report->description);
 	profiles_init(&report->profiles, settings, &report->resolver.catalog, &report->stack);
+	return report;
+}
 
-	result = read_and_write(report, input, error);
+int report_run(struct report *report, int input, struct error *error)
+{
+	int result = read_and_write(report, input, error);
+
 	if (report->out && report->out != stdout && fclose(report->out) && !result)
-		result = cannot_write(settings, error);
+		return cannot_write(report->settings, error);
+	return result;
+}
 
+void report_free(struct report *report)
+{
 	profiles_free(&report->profiles);
 	resolver_free(&report->resolver);
 	description_free(&report->description);
 	g_free(report);
-	return result;
 }

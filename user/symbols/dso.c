@@ -10,6 +10,7 @@
 #include "symbols/debug_info.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/jit_map.h"
+#include "symbols/kallsyms.h"
 #include "symbols/kernel_symbols.h"
 #include "util/message.h"
 
@@ -51,7 +52,8 @@ void catalog_free(struct catalog *catalog)
 {
 	g_ptr_array_unref(catalog->places);
 	g_hash_table_unref(catalog->dsos);
-	g_clear_pointer(&catalog->running_kernel, g_hash_table_unref);
+	g_clear_pointer(&catalog->running_kallsyms, kallsyms_close);
+	g_clear_pointer(&catalog->cached_kallsyms, kallsyms_close);
 	g_clear_pointer(&catalog->vdso, g_bytes_unref);
 	g_string_chunk_free(catalog->strings);
 }
@@ -216,18 +218,19 @@ bool dso_address(struct dso *dso, uint64_t offset, uint64_t *address)
 	if (dso->binary)
 		return elf_file_address(dso->binary, offset, address);
 	*address = offset + dso->slide;
-	return dso->symtab;
+	return dso->symtab || dso->kallsyms;
 }
 
 /* Without parameters, as perf shows them. A suffix such as "@plt" is not part of the mangling. */
 static const char *readable_name(GStringChunk *strings, const char *name)
 {
 	const char *suffix = strchrnul(name, '@');
-	g_autofree char *mangled = g_strndup(name, suffix - name);
-	g_autofree char *plain = NULL, *whole = NULL;
+	g_autofree char *mangled = NULL, *plain = NULL, *whole = NULL;
 
-	if (g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R"))
-		plain = cplus_demangle(mangled, DMGL_NO_OPTS);
+	if (!g_str_has_prefix(name, "_Z") && !g_str_has_prefix(name, "_R"))
+		return intern_printable(strings, name);
+	mangled = g_strndup(name, suffix - name);
+	plain = cplus_demangle(mangled, DMGL_NO_OPTS);
 	whole = g_strconcat(plain ?: mangled, suffix, NULL);
 	return intern_printable(strings, whole);
 }
@@ -259,7 +262,8 @@ struct place *dso_place(struct dso *dso, uint64_t offset)
 	if (place)
 		return place;
 	if (dso_address(dso, offset, &address))
-		symbol = symtab_find(dso->symtab, address);
+		symbol = dso->kallsyms ? kallsyms_find(dso->kallsyms, address) :
+					 symtab_find(dso->symtab, address);
 	if (!symbol)
 		return dso_place_in(dso, offset, NULL, 0);
 	return dso_place_in(dso, offset, symbol->name, offset - (address - symbol->start));

@@ -39,7 +39,8 @@ struct dso {
 	Elf *binary;
 	Elf *debug;
 	struct symtab *symtab;
-	uint64_t slide; /* from an address in the recording to one in a kernel's symtab */
+	struct kallsyms *kallsyms; /* the catalog's, in place of a symtab */
+	uint64_t slide; /* from an address in the recording to one among a kernel's symbols */
 	struct debug_info *debug_info;
 };
 
@@ -66,7 +67,8 @@ struct catalog {
 	GPtrArray *places;	 /* by id */
 	GBytes *vdso;		 /* the image in the recording, or NULL */
 	bool has_kernel_symbols; /* in the recording */
-	GHashTable *running_kernel;
+	struct kallsyms *running_kallsyms;
+	struct kallsyms *cached_kallsyms;
 	unsigned int complaints;
 };
 

@@ -6,32 +6,33 @@
 #define JMP_THROUGH_GOT	     "\xff\x25"
 #define JMP_THROUGH_GOT_SIZE 6
 
-/* perf's preferences among aliases, strongest first, so that both tools use one name. */
-static uint32_t rank_of(const GElf_Sym *symbol, const char *name)
+static uint32_t rank_of(const GElf_Sym *symbol)
 {
 	int binding = GELF_ST_BIND(symbol->st_info);
-	size_t underscores = strspn(name, "_");
 
-	return !!symbol->st_size << 26 | (binding != STB_WEAK) << 25 |
-	       (binding == STB_GLOBAL) << 24 | (0xff - MIN(underscores, 0xff)) << 16 |
-	       strnlen(name, 0xffff);
+	return !!symbol->st_size << 2 | (binding != STB_WEAK) << 1 | (binding == STB_GLOBAL);
 }
 
-static void add_symbol(struct symtab *symtab, Elf *elf, const GElf_Sym *symbol, const char *name)
+/* No name is looked at here, so the pages of those that aren't needed are never read. */
+static void add_symbol(struct symtab *symtab, Elf *elf, const GElf_Sym *symbol,
+		       const Elf_Data *names)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
+	uint64_t size = symbol->st_size;
 	GElf_Shdr section;
-	uint64_t size;
 
-	if (!name || !*name || (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE))
+	if (!symbol->st_name || symbol->st_name >= names->d_size || symbol->st_shndx == SHN_UNDEF ||
+	    (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE))
 		return;
-	if (!gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section) ||
-	    !(section.sh_flags & SHF_EXECINSTR))
-		return;
-
-	size = symbol->st_size ?: section.sh_addr + section.sh_size - symbol->st_value;
-	symtab_add(symtab, (struct symbol){ symbol->st_value, name, MIN(size, UINT32_MAX),
-					    rank_of(symbol, name) });
+	if (type == STT_NOTYPE || !size) {
+		if (!gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section) ||
+		    !(section.sh_flags & SHF_EXECINSTR))
+			return;
+		size = size ?: section.sh_addr + section.sh_size - symbol->st_value;
+	}
+	symtab_add(symtab,
+		   (struct symbol){ symbol->st_value, (char *)names->d_buf + symbol->st_name,
+				    MIN(size, UINT32_MAX), rank_of(symbol) });
 }
 
 /* Steps to the next section that has contents, and returns them. */
@@ -49,13 +50,13 @@ static bool add_table(struct symtab *symtab, Elf *elf, GElf_Word type)
 	GElf_Shdr header;
 	GElf_Sym symbol;
 	Elf_Data *table = next_section(elf, &section, &header, type);
+	const Elf_Data *names = table ? elf_getdata(elf_getscn(elf, header.sh_link), NULL) : NULL;
 
-	/* Backwards, so that the first of equal aliases is the one found. */
-	for (int i = table ? table->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT) : 0; i--;)
-		if (gelf_getsym(table, i, &symbol))
-			add_symbol(symtab, elf, &symbol,
-				   elf_strptr(elf, header.sh_link, symbol.st_name));
-	return table;
+	if (!names || !names->d_buf || !names->d_size || ((char *)names->d_buf)[names->d_size - 1])
+		return false;
+	for (int i = 0; gelf_getsym(table, i, &symbol); i++)
+		add_symbol(symtab, elf, &symbol, names);
+	return true;
 }
 
 /* Names of imported functions, by the address of their slot in the GOT. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 
 #include "symbols/elf_file.h"
+#include "symbols/ranges.h"
 #include "util/message.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -19,8 +20,8 @@ static bool take_hex(char **text, uint64_t *value)
 	return !errno && g_ascii_isspace(**text);
 }
 
-/* Code is compiled anew at old addresses, so a later line outranks an earlier one. */
-static bool add_line(struct symtab *symtab, char *line, uint32_t number)
+/* Code is compiled anew at old addresses, so a later line replaces what it overlaps. */
+static bool add_line(struct symtab *symtab, struct ranges **code, char *line)
 {
 	uint64_t start, size;
 
@@ -30,11 +31,18 @@ static bool add_line(struct symtab *symtab, char *line, uint32_t number)
 		return true;
 	if (!take_hex(&line, &start) || !take_hex(&line, &size))
 		return false;
-	if (size)
-		symtab_add(symtab,
-			   (struct symbol){ start, symtab_keep_name(symtab, g_strchug(line)),
-					    MIN(size, UINT32_MAX), number });
+	ranges_put(code, &(struct range){ start, start + MIN(size, UINT32_MAX),
+					  .symbol = symtab_keep_name(symtab, g_strchug(line)) });
 	return true;
+}
+
+static gboolean add_symbol(void *key G_GNUC_UNUSED, void *value, void *symtab)
+{
+	const struct range *range = value;
+
+	symtab_add(symtab,
+		   (struct symbol){ range->start, range->symbol, range->end - range->start, 0 });
+	return false;
 }
 
 struct symtab *jit_map_read(const char *path)
@@ -44,6 +52,7 @@ struct symtab *jit_map_read(const char *path)
 	FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
 	g_autofree char *line = NULL;
 	struct symtab *symtab;
+	struct ranges *code;
 	size_t capacity = 0;
 	ssize_t length;
 
@@ -53,9 +62,10 @@ struct symtab *jit_map_read(const char *path)
 		return NULL;
 	}
 	symtab = symtab_new();
+	code = ranges_new();
 	while ((length = getline(&line, &capacity, file)) > 0) {
 		number++;
-		if ((memchr(line, '\0', length) || !add_line(symtab, line, number)) && !bad_lines++)
+		if ((memchr(line, '\0', length) || !add_line(symtab, &code, line)) && !bad_lines++)
 			first_bad = number;
 	}
 	fclose(file);
@@ -63,6 +73,7 @@ struct symtab *jit_map_read(const char *path)
 	if (bad_lines)
 		notice("'%s': line %u is not 'START SIZE NAME', in hexadecimal and UTF-8. Lines passed over: %u.",
 		       path, first_bad, bad_lines);
-	symtab_seal(symtab);
+	g_tree_foreach(code->tree, add_symbol, symtab);
+	ranges_release(code);
 	return symtab;
 }

@@ -6,10 +6,17 @@
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
-/*
- * Reads a file in the format of /proc/kallsyms into a struct symtab for KERNEL_NAME and one for
- * each "[module]". A file that is missing, or that hides its addresses, gives none.
- */
-GHashTable *kallsyms_read(const char *path);
+/* A file in the format of /proc/kallsyms. Returns NULL if it can't be read. */
+struct kallsyms *kallsyms_open(const char *path);
+void kallsyms_close(struct kallsyms *kallsyms);
+
+/* One of the kernel's own functions, valid until the next call; or NULL. */
+const struct symbol *kallsyms_find(struct kallsyms *kallsyms, uint64_t address);
+
+/* Returns 0 if the name is not there, or the addresses are hidden. */
+uint64_t kallsyms_address_of(const struct kallsyms *kallsyms, const char *name);
+
+/* The functions of a "[module]", which the caller frees; NULL if it has none. */
+struct symtab *kallsyms_take_module(struct kallsyms *kallsyms, const char *name);
 
 #endif

@@ -18,23 +18,13 @@ bool is_running_release(const struct description *description)
 	return !uname(&system) && !g_strcmp0(description->release, system.release);
 }
 
-static struct symtab *take_table(GHashTable *tables, const char *name)
+static struct kallsyms *running_kallsyms(struct catalog *catalog)
 {
-	g_autofree void *key = NULL;
-	void *symtab = NULL;
-
-	g_hash_table_steal_extended(tables, name, &key, &symtab);
-	return symtab;
-}
-
-static struct symtab *take_running_table(struct dso *dso)
-{
-	struct catalog *catalog = dso->catalog;
 	g_autofree char *path = g_strconcat(catalog->paths->root, "/proc/kallsyms", NULL);
 
-	if (!catalog->running_kernel)
-		catalog->running_kernel = kallsyms_read(catalog->paths->kallsyms ?: path);
-	return take_table(catalog->running_kernel, dso->name);
+	if (!catalog->running_kallsyms)
+		catalog->running_kallsyms = kallsyms_open(catalog->paths->kallsyms ?: path);
+	return catalog->running_kallsyms;
 }
 
 /* Without a build id, the release is the best evidence; without that, not having moved. */
@@ -50,41 +40,50 @@ static bool is_running(const struct dso *dso, const char *notes, uint64_t anchor
 	return build_ids_equal(&running, &dso->build_id);
 }
 
-static struct symtab *read_cached_table(const struct dso *dso)
+/* perf keeps a copy for each kernel that it has recorded. */
+static struct kallsyms *cached_kallsyms(const struct dso *dso)
 {
-	g_autoptr(GHashTable) tables = NULL;
+	struct catalog *catalog = dso->catalog;
 	char id[BUILD_ID_TEXT_SIZE];
 	g_autofree char *path = NULL;
 
+	if (catalog->paths->kallsyms || catalog->cached_kallsyms)
+		return NULL;
 	build_id_text(&dso->build_id, id);
-	path = g_build_filename(dso->catalog->paths->cache, KERNEL_NAME, id, "kallsyms", NULL);
-	tables = kallsyms_read(path);
-	return take_table(tables, KERNEL_NAME);
+	path = g_build_filename(catalog->paths->cache, KERNEL_NAME, id, "kallsyms", NULL);
+	catalog->cached_kallsyms = kallsyms_open(path);
+	return catalog->cached_kallsyms;
+}
+
+static void load_vmlinux(struct dso *dso)
+{
+	dso->symtab = elf_symbols_read(NULL, dso->debug);
+	dso->slide = symtab_address_of(dso->symtab, dso->anchor) - dso->anchor_address;
+	if (dso->slide == -dso->anchor_address)
+		g_clear_pointer(&dso->symtab, symtab_free);
 }
 
 static void load_kernel(struct dso *dso)
 {
 	const struct search_paths *paths = dso->catalog->paths;
-	bool vouched_for = true;
+	struct kallsyms *cached, *kallsyms;
 	uint64_t anchor;
 
+	if (!dso->anchor || !dso->anchor_address)
+		return;
 	dso->debug = elf_file_debug_by_id(paths, &dso->build_id);
 	if (dso->debug)
-		dso->symtab = elf_symbols_read(NULL, dso->debug);
-	else if (!paths->kallsyms)
-		dso->symtab = read_cached_table(dso);
-	if (!dso->symtab) {
-		dso->symtab = take_running_table(dso);
-		vouched_for = paths->kallsyms;
-	}
-	if (!dso->symtab)
+		load_vmlinux(dso);
+	if (dso->symtab)
 		return;
 
-	anchor = symtab_address_of(dso->symtab, dso->anchor ?: "");
-	dso->slide = anchor - dso->anchor_address;
-	if (!anchor || !dso->anchor_address ||
-	    !(vouched_for || is_running(dso, KERNEL_NOTES, anchor)))
-		g_clear_pointer(&dso->symtab, symtab_free);
+	cached = cached_kallsyms(dso);
+	kallsyms = cached ?: running_kallsyms(dso->catalog);
+	anchor = kallsyms ? kallsyms_address_of(kallsyms, dso->anchor) : 0;
+	if (anchor && (cached || paths->kallsyms || is_running(dso, KERNEL_NOTES, anchor))) {
+		dso->kallsyms = kallsyms;
+		dso->slide = anchor - dso->anchor_address;
+	}
 }
 
 static uint64_t running_module_start(const char *name)
@@ -116,7 +115,8 @@ static void load_module(struct dso *dso)
 			return;
 		dso->slide = start - dso->anchor_address;
 	}
-	dso->symtab = take_running_table(dso);
+	if (running_kallsyms(dso->catalog))
+		dso->symtab = kallsyms_take_module(running_kallsyms(dso->catalog), dso->name);
 }
 
 void kernel_symbols_load(struct dso *dso)
@@ -125,7 +125,7 @@ void kernel_symbols_load(struct dso *dso)
 		load_kernel(dso);
 	else
 		load_module(dso);
-	if (!dso->symtab && !dso->catalog->has_kernel_symbols)
+	if (!dso->symtab && !dso->kallsyms && !dso->catalog->has_kernel_symbols)
 		catalog_complain(
 			dso->catalog,
 			"%s stays unnamed: that build is not running here, or its addresses are hidden from this user. Give --kallsyms a copy of the recording machine's /proc/kallsyms.",

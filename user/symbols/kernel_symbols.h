@@ -4,7 +4,7 @@
 
 #include "symbols/dso.h"
 
-/* Sets the symtab and slide of the kernel or a module, if this machine has that very build. */
+/* Finds the symbols of the kernel or a module, if this machine has that very build. */
 void kernel_symbols_load(struct dso *dso);
 
 /* Whether the recording says that it was made on the kernel release that runs here. */

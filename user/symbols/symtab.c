@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#define RADIX_BITS 13
+#define RADIX	   (1 << RADIX_BITS)
+
 struct symtab *symtab_new(void)
 {
 	struct symtab *symtab = g_new(struct symtab, 1);
@@ -29,47 +32,74 @@ const char *symtab_keep_name(struct symtab *symtab, const char *name)
 	return g_string_chunk_insert(symtab->names, name);
 }
 
-static int compare_symbols(const void *left, const void *right)
+static size_t digit_of(const struct symbol *symbol, unsigned int shift)
 {
-	const struct symbol *a = left, *b = right;
-
-	return COMPARE(a->start, b->start) ?: COMPARE(a->rank, b->rank);
+	return symbol->start >> shift & (RADIX - 1);
 }
 
+static void sort_by_digit(const struct symbol *from, struct symbol *to, size_t count,
+			  unsigned int shift)
+{
+	uint32_t next[RADIX + 1] = {};
+
+	for (size_t i = 0; i < count; i++)
+		next[digit_of(&from[i], shift) + 1]++;
+	for (size_t digit = 1; digit < RADIX; digit++)
+		next[digit] += next[digit - 1];
+	for (size_t i = 0; i < count; i++)
+		to[next[digit_of(&from[i], shift)]++] = from[i];
+}
+
+/* A radix sort: with g_array_sort(), this took a quarter of a small report's time. */
 void symtab_seal(struct symtab *symtab)
 {
-	const struct symbol *symbols = (struct symbol *)symtab->symbols->data;
+	struct symbol *symbols = (struct symbol *)symtab->symbols->data;
+	size_t count = symtab->symbols->len;
+	struct symbol *spare = g_new(struct symbol, count);
+	uint64_t differing = 0;
 
-	/* The kernel's come sorted, and they are the most. */
-	for (size_t i = 1; i < symtab->symbols->len; i++) {
-		if (compare_symbols(&symbols[i - 1], &symbols[i]) > 0) {
-			g_array_sort(symtab->symbols, compare_symbols);
-			return;
-		}
+	for (size_t i = 1; i < count; i++)
+		differing |= symbols[i].start ^ symbols[0].start;
+	for (unsigned int shift = 0; shift < 64 && differing >> shift; shift += 2 * RADIX_BITS) {
+		sort_by_digit(symbols, spare, count, shift);
+		sort_by_digit(spare, symbols, count, MIN(shift + RADIX_BITS, 63));
 	}
+	g_free(spare);
 }
 
 void *find_floor(const GArray *array, uint64_t address)
 {
 	size_t size = g_array_get_element_size((GArray *)array);
-	size_t low = 0, high = array->len;
+	char *floor = array->data;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
+	/* In this shape it compiles without the branch that would be mispredicted half the time. */
+	for (size_t left = array->len; left > 1; left -= left / 2) {
+		char *middle = floor + left / 2 * size;
 
-		if (*(const uint64_t *)(array->data + middle * size) <= address)
-			low = middle + 1;
-		else
-			high = middle;
+		floor = *(const uint64_t *)middle <= address ? middle : floor;
 	}
-	return low ? array->data + (low - 1) * size : NULL;
+	return array->len && *(const uint64_t *)floor <= address ? floor : NULL;
+}
+
+/* perf's preferences among aliases, so that both tools use one name. */
+static int compare_aliases(const struct symbol *a, const struct symbol *b)
+{
+	return COMPARE(a->rank, b->rank)				   ?:
+		       COMPARE(strspn(b->name, "_"), strspn(a->name, "_")) ?:
+		       COMPARE(strlen(a->name), strlen(b->name));
 }
 
 const struct symbol *symtab_find(const struct symtab *symtab, uint64_t address)
 {
-	const struct symbol *symbol = find_floor(symtab->symbols, address);
+	const struct symbol *first = (struct symbol *)symtab->symbols->data;
+	const struct symbol *best = find_floor(symtab->symbols, address);
 
-	return symbol && address - symbol->start < symbol->size ? symbol : NULL;
+	if (!best)
+		return NULL;
+	for (const struct symbol *alias = best; alias > first && (--alias)->start == best->start;)
+		if (compare_aliases(alias, best) >= 0)
+			best = alias;
+	return address - best->start < best->size ? best : NULL;
 }
 
 uint64_t symtab_address_of(const struct symtab *symtab, const char *name)

@@ -13,7 +13,7 @@ struct symbol {
 	uint32_t rank; /* of symbols with one start, the highest is found */
 };
 
-/* Symbols by address: add them all, seal the table, then search it. */
+/* Symbols by address: add them all, seal the table unless they came in order, then search it. */
 struct symtab {
 	GArray *symbols;
 	GStringChunk *names;
