@@ -40,7 +40,7 @@ assert_filter() {
 	assert_equal "$(sites perf.data)" "$(pairs "$@")"
 }
 
-every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
+every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond random loop)
 
 @test "-j any,u, with perf's types and flags" {
 	assert_filter any,u,save_type "${every_user_site[@]}"
@@ -76,7 +76,7 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
 }
 
 @test "-j cond,u" {
-	assert_filter cond,u cond loop
+	assert_filter cond,u cond random loop
 }
 
 @test "-j any_call,any_ret,u,k has the way into the kernel and out" {
@@ -93,7 +93,7 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond loop)
 @test "filters add up, and hv adds nothing" {
 	needs lbr
 	guest pmurec -e cycles:u -c 1009 -j ind_jmp,ind_call,cond,u,hv branches 30000
-	assert_equal "$(sites perf.data)" "$(pairs ind_jmp ind_call cond loop)"
+	assert_equal "$(sites perf.data)" "$(pairs ind_jmp ind_call cond random loop)"
 }
 
 @test "-b takes the event's levels, and -j u alone is any,u" {

@@ -48,13 +48,9 @@ assert_only_counters() {
 	guest pmurec -e cycles:u -c 1009 -j any branches 100000
 	branches | symbolize branches | where '$1 ~ /^(site|to)_/' >all
 	assert_that "$(count '$1 == "site_cond" && $2 == "to_cond"' <all) >= 100"
+	# Each of these follows an entry for the path that was not taken.
+	assert_that "$(count '$1 == "site_random" && $3 == "M"' <all) >= 10"
 	assert_all '$1 ~ /^site_/ && $2 == "to_" substr($1, 6)' all
-
-	# The CPU expects the jump over the system call to be taken, also when it isn't.
-	guest pmurec -e cycles -c 1009 -j any branches 300000
-	samples perf.data brstack | symbolize branches | sed -E 's|/[^ ]*||g' |
-		where '/ site_syscall site_/' >stacks
-	assert_all '/ site_syscall site_ind_jmp/' stacks
 }
 
 # The lab fails the test if the kernel gets an NMI that nobody claims.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * branches ROUNDS: every kind of branch, each at a symbol site_* and going to a symbol to_*.
- * Every 64th round makes a system call.
+ * Every 64th round makes a system call, and no CPU can predict site_random.
  */
 #include <sys/syscall.h>
 
@@ -22,14 +22,18 @@ asm(".text\n"
     "site_jmp:		jmp to_jmp\n"
     "			ud2\n"
     "to_jmp:		lea to_ind_jmp(%rip), %rax\n"
-    "site_ind_jmp:	notrack jmp *%rax\n"
+    "site_ind_jmp:	jmp *%rax\n"
     "			ud2\n"
     "to_ind_jmp:	test $63, %dil\n"
-    "site_cond:		{disp32} jnz to_cond\n"
+    "site_cond:		jnz to_cond\n"
     "			mov %r8, %rax\n"
     "site_syscall:	syscall\n"
     "to_sysret:		nop\n"
-    "to_cond:		dec %rdi\n"
+    "to_cond:		lea 1(%r10, %r10, 4), %r10\n"
+    "			test $0x40000000, %r10d\n"
+    "site_random:	jz to_random\n"
+    "not_taken:		nop\n"
+    "to_random:		dec %rdi\n"
     "site_loop:		jnz to_loop\n"
     "leave_branches:	ret\n"
     "to_call:		nop\n"
