@@ -10,7 +10,7 @@
 #include "jobs.h"
 
 /* Few enough that most samples' branch records reach back into the previous context. */
-#define BURST_CALLS  41
+#define BURST_CALLS 41
 
 struct mix {
 	void (*often)(void);

@@ -30,16 +30,15 @@ static const struct msr_range intel_ranges[] = {
 };
 
 /* Selectors and counters alternate. */
-static const struct msr_range amd_ranges[] = {
-	{ "EVTSEL", MSR_F15H_PERF_CTL, 6, 2 },
-	{ "COUNTER", MSR_F15H_PERF_CTR, 6, 2 },
-	{ "GLOBAL_STATUS", MSR_AMD64_PERF_CNTR_GLOBAL_STATUS, 1 },
-	{ "GLOBAL_CTRL", MSR_AMD64_PERF_CNTR_GLOBAL_CTL, 1 },
-	{ "DEBUGCTL", MSR_IA32_DEBUGCTLMSR, 1 },
-	{ "DEBUG_EXTENSION", MSR_AMD_DBG_EXTN_CFG, 1 },
-	{ "LBR_SELECT", MSR_AMD64_LBR_SELECT, 1 },
-	{}
-};
+static const struct msr_range amd_ranges[] = { { "EVTSEL", MSR_F15H_PERF_CTL, 6, 2 },
+					       { "COUNTER", MSR_F15H_PERF_CTR, 6, 2 },
+					       { "GLOBAL_STATUS", MSR_AMD64_PERF_CNTR_GLOBAL_STATUS,
+						 1 },
+					       { "GLOBAL_CTRL", MSR_AMD64_PERF_CNTR_GLOBAL_CTL, 1 },
+					       { "DEBUGCTL", MSR_IA32_DEBUGCTLMSR, 1 },
+					       { "DEBUG_EXTENSION", MSR_AMD_DBG_EXTN_CFG, 1 },
+					       { "LBR_SELECT", MSR_AMD64_LBR_SELECT, 1 },
+					       {} };
 
 static void show_range(struct seq_file *file, const struct msr_range *range)
 {
