@@ -2,8 +2,9 @@
 /*
  * The generic netlink interface of pmusamp.ko.
  *
- * Every command needs CAP_PERFMON or CAP_SYS_ADMIN in the initial user namespace, both of the
- * sender and of whoever opened the socket (-EPERM). Unknown attributes and bits are refused.
+ * Every command needs CAP_PERFMON or CAP_SYS_ADMIN in the initial user namespace (-EPERM): of the
+ * sender and, if it gave no address, also of whoever opened the socket. Unknown attributes and
+ * bits are refused.
  * A refusal carries an extended ack: a sentence for the user and, where one event is the
  * cause, the offset of its PMUSAMP_A_EVENT.
  *
