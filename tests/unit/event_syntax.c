@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "unit.h"
 
+#include "syntax/cache.h"
 #include "syntax/event.h"
 
 static struct event_list list;
@@ -72,6 +73,40 @@ static void only_named_events_and_in_tx_need_tsx(void **state)
 	assert_false(parse_one("r1c9")->needs_tsx);
 }
 
+static void groups_share_a_number_and_modifiers(void **state)
+{
+	assert_int_equal(parse("cycles,{branches:s,cpu/event=0xc4,umask=1/}:k,{instructions}"), 0);
+	assert_int_equal(list.count, 4);
+	assert_int_equal(list.events[0].group, 0);
+	assert_int_not_equal(list.events[1].group, 0);
+	assert_int_equal(list.events[2].group, list.events[1].group);
+	assert_int_not_equal(list.events[3].group, list.events[1].group);
+	assert_string_equal(list.events[1].name, "branches:sk");
+	assert_int_equal(list.events[1].contexts, CONTEXT_BIT(SOFTIRQ));
+	assert_int_equal(list.events[2].levels, PMUSAMP_LEVEL_KERNEL);
+	assert_int_equal(list.events[2].contexts, 0);
+	assert_int_equal(list.events[3].levels, BOTH_LEVELS);
+}
+
+static void cache_events_have_many_spellings(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "l1d", "L1-dcache-loads" },
+		{ "L1-DATA-write-miss", "L1-dcache-store-misses" },
+		{ "l1-i-speculative-read-refs", "L1-icache-prefetches" },
+		{ "Instruction-TLB-misses", "iTLB-load-misses" },
+	};
+	char name[CACHE_NAME_MAX];
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		assert_true(cache_event_spell(word_of(cases[i][0]), name));
+		assert_string_equal(name, cases[i][1]);
+	}
+	assert_false(cache_event_spell(word_of("l1d-"), name));
+	assert_false(cache_event_spell(word_of("l1d.replacement"), name));
+	assert_false(cache_event_spell(word_of("loads"), name));
+}
+
 static void errors_name_their_cause(void **state)
 {
 	static const char *const cases[][2] = {
@@ -100,6 +135,11 @@ static void errors_name_their_cause(void **state)
 		{ "sched:sched_switch", "tracepoints" },
 		{ "mem:0x1000/8:w", "breakpoints" },
 		{ "{cycles,branches", "closing '}'" },
+		{ "{cycles,{branches}}", "inside a group" },
+		{ "{cycles}u", "can follow the '}'" },
+		{ "{}", "empty event" },
+		{ "{cycles,branches}:S", "sample read" },
+		{ "taken-branches", "not known" },
 		{ "page-faults", "only software event" },
 		{ "r10000000000000000", "unknown event" },
 	};
@@ -171,8 +211,8 @@ static void terms_make_the_documented_bits(void **state)
 static void any_text_is_parsed_or_explained(void **state)
 {
 	static const char *const pieces[] = {
-		"cycles", "cpu/", "tx-abort", "r1c", "event", "name", "period", "0x", "9",    "=",
-		"/",	  ",",	  ":",	      "'",   "u",     "s",    "p",	"{",  "\xff",
+		"cycles", "cpu/", "tx-abort", "r1c", "event", "name", "period", "0x", "9", "=",
+		"/",	  ",",	  ":",	      "'",   "u",     "s",    "p",	"{",  "}", "\xff",
 	};
 	int accepted = 0;
 
@@ -188,7 +228,7 @@ static void any_text_is_parsed_or_explained(void **state)
 		}
 		accepted++;
 		for (size_t i = 0; i < list.count; i++) {
-			assert_non_null(strstr(text, list.events[i].name));
+			assert_true(list.events[i].group || strstr(text, list.events[i].name));
 			assert_in_range(list.events[i].levels, 1, BOTH_LEVELS);
 			assert_in_range(list.events[i].precise, 0, MAX_PRECISE);
 		}
@@ -202,6 +242,8 @@ int main(void)
 		cmocka_unit_test(names_and_codes),
 		cmocka_unit_test(settings),
 		cmocka_unit_test(only_named_events_and_in_tx_need_tsx),
+		cmocka_unit_test(groups_share_a_number_and_modifiers),
+		cmocka_unit_test(cache_events_have_many_spellings),
 		cmocka_unit_test(errors_name_their_cause),
 		cmocka_unit_test(limits),
 		cmocka_unit_test(any_order_of_modifiers),
@@ -209,7 +251,7 @@ int main(void)
 		cmocka_unit_test(any_text_is_parsed_or_explained),
 	};
 
-	/* A CPU that has no vendor's names, whichever this runs on. event_names.c has those. */
+	/* A CPU that has no vendor's names, whichever this runs on. tests/cli/events.bats has those. */
 	setenv("PMUSAMP_CPUID", "GenuineIntel-6-1", 1);
 	setenv("LIBPFM_FORCE_PMU", "perf_raw", 1);
 	return cmocka_run_group_tests(tests, NULL, NULL);

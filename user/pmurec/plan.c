@@ -272,10 +272,14 @@ void plan_print(const struct request *request)
 	       request->user_stack);
 	for (size_t i = 0; i < request->list.count; i++) {
 		const struct event *event = &request->list.events[i];
+		char hybrid[64] = "";
 
+		if (event->cores || event->efficiency_config)
+			snprintf(hybrid, sizeof(hybrid), " cores=0x%x efficiency_config=0x%" PRIx64,
+				 event->cores, event->efficiency_config);
 		notice("plan id=%zu type=%u config=0x%" PRIx64 " period=%" PRIu64 " freq=%" PRIu64
-		       " levels=0x%x contexts=0x%x precise=%u name=%s",
+		       " levels=0x%x contexts=0x%x precise=%u%s name=%s",
 		       i + 1, event->type, event->config, event->period, event->frequency,
-		       event->levels, event->contexts, event->precise, event->name);
+		       event->levels, event->contexts, event->precise, hybrid, event->name);
 	}
 }

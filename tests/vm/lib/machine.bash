@@ -10,7 +10,7 @@ model_features() {
 	case $1 in
 	skylake) echo pmu intel lbr pebs tsx pti ;;
 	icelake | sapphirerapids) echo pmu intel lbr pebs tsx ;;
-	alderlake) echo pmu intel lbr pebs ;;
+	alderlake) echo pmu intel lbr pebs hybrid ;;
 	guest) echo pmu intel pti ;;
 	zen4) echo pmu lbr ;;
 	zen2) echo pmu ;;
@@ -28,6 +28,7 @@ hardware_features() {
 	! grep -qs '^[1-9]' $caps/max_precise || echo pebs
 	! grep -qw GenuineIntel /proc/cpuinfo || echo intel
 	! grep -qw pti /proc/cpuinfo || echo pti
+	[[ ! -d /sys/bus/event_source/devices/cpu_atom ]] || echo hybrid
 	! grep -qw rtm /proc/cpuinfo || echo tsx
 }
 
