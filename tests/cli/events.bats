@@ -62,7 +62,7 @@ codes() {
 		assert_equal "$(codes taken-branches)" "$(codes BR_INST_RETIRED.NEAR_TAKEN)"
 		assert_equal "$(codes dTLB-load-misses)" "$(codes DTLB_LOAD_MISSES.WALK_COMPLETED)"
 		assert_equal "$(codes dTLB-store-misses)" "$(codes DTLB_STORE_MISSES.WALK_COMPLETED)"
-		assert_regex "$(codes taken-branches)" 'config=0x20c4 '
+		means 'config=0x20c4 ' -e taken-branches,dTLB-load-misses,dTLB-store-misses
 	done
 	for cpu in zen2 zen4 zen5; do
 		on $cpu
