@@ -10,6 +10,10 @@ WORKLOAD_FLAGS := -O2 -g -D_GNU_SOURCE -pthread -static -fno-pie -fcf-protection
 # Without a C library, it needs no 32-bit packages.
 $(BUILD)/bin/depth32: WORKLOAD_FLAGS += -m32 -ffreestanding -nostdlib -fno-stack-protector
 
+# A program that loads a library, and the library.
+$(BUILD)/bin/latecomer: WORKLOAD_FLAGS := -O2 -g -D_GNU_SOURCE
+$(BUILD)/bin/plugin: WORKLOAD_FLAGS := -O2 -g -shared -fPIC
+
 $(WORKLOADS): $(BUILD)/bin/%: tests/workloads/%.c $(wildcard tests/workloads/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) $(WORKLOAD_FLAGS) -o $@ $<

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-USER_PACKAGES  := libnl-genl-3.0 libmnl libzstd
+USER_PACKAGES  := libnl-genl-3.0 libmnl libzstd libelf
 USER_CPPFLAGS   = -D_GNU_SOURCE -Iuser -Iinclude \
 		  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(USER_PACKAGES)))
 USER_LDLIBS     = $(shell pkg-config --libs $(USER_PACKAGES))

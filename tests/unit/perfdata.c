@@ -146,7 +146,7 @@ static void failed_write_keeps_every_whole_record(void **state)
 	size_t size;
 
 	for (int i = 0; i < 6; i++)
-		record_put_comm(&records, 1, 1, "name");
+		record_put_comm(&records, 1, 1, "name", 0);
 	size = records.size / 6;
 	runs[0] = (struct iovec){ records.data, 2 * size };
 	runs[1] = (struct iovec){ records.data + 2 * size, 4 * size };

@@ -99,6 +99,7 @@ static int take_message(struct stream *stream, const struct nlmsghdr *message, i
 	mnl_attr_parse(message, GENL_HDRLEN, index_attribute, attrs);
 	records = attrs[PMUSAMP_A_RECORDS] ? attrs[PMUSAMP_A_RECORDS] : attrs[PMUSAMP_A_SIDEBAND];
 	if (header->cmd == PMUSAMP_CMD_DATA && records) {
+		stream->is_sideband[stream->record_runs] = attrs[PMUSAMP_A_SIDEBAND];
 		stream->records[stream->record_runs++] = (struct iovec){
 			.iov_base = mnl_attr_get_payload(records),
 			.iov_len = mnl_attr_get_payload_len(records),

@@ -22,6 +22,7 @@ struct counts {
 struct stream {
 	/* Of the last batch: runs of whole records, and whether total has changed. */
 	struct iovec records[STREAM_BATCH];
+	bool is_sideband[STREAM_BATCH];
 	size_t record_runs;
 	bool total_changed;
 

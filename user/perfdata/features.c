@@ -64,6 +64,31 @@ void features_add_command_line(struct features *features, char *const *argv)
 		put_string(body, argv[i]);
 }
 
+static void add_groups(struct features *features, const struct perfdata_event *events, size_t count)
+{
+	struct buffer groups = {};
+	uint32_t group_count = 0;
+
+	for (size_t leader = 0, end = 1; leader < count; leader = end++) {
+		while (events[leader].group && end < count &&
+		       events[end].group == events[leader].group)
+			end++;
+		if (end - leader == 1)
+			continue;
+		put_string(&groups, "{anon_group}");
+		buffer_put_u32(&groups, leader);
+		buffer_put_u32(&groups, end - leader);
+		group_count++;
+	}
+	if (group_count) {
+		struct buffer *body = features_add(features, PERFDATA_GROUP_DESC);
+
+		buffer_put_u32(body, group_count);
+		buffer_put(body, groups.data, groups.size);
+	}
+	buffer_free(&groups);
+}
+
 void features_add_events(struct features *features, const struct perfdata_event *events,
 			 size_t count)
 {
@@ -80,6 +105,7 @@ void features_add_events(struct features *features, const struct perfdata_event 
 		if (events[i].attr.sample_type & PERF_SAMPLE_BRANCH_STACK)
 			features_add(features, PERFDATA_BRANCH_STACK);
 	}
+	add_groups(features, events, count);
 }
 
 void features_lay_out(const struct features *features, uint64_t offset, struct buffer *out)

@@ -69,6 +69,7 @@ struct perfdata_event {
 	struct perf_event_attr attr;
 	uint64_t id;
 	const char *name;
+	unsigned int group; /* 0, or a number that it shares with its neighbours in braces */
 };
 
 /*

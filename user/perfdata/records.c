@@ -8,6 +8,26 @@
 
 #define FIRST_EVENT_ID 1
 
+struct mmap2_record {
+	struct perf_event_header header;
+	uint32_t pid, tid;
+	uint64_t start, length, offset;
+	union {
+		struct {
+			uint32_t major, minor;
+			uint64_t inode, generation;
+		};
+		struct build_id build_id;
+	};
+	uint32_t protection, flags;
+	char name[];
+};
+
+struct sample_id {
+	uint32_t pid, tid;
+	uint64_t time, cpu, id;
+};
+
 static size_t begin_record(struct buffer *records)
 {
 	buffer_put_zeros(records, sizeof(struct perf_event_header));
@@ -40,53 +60,83 @@ static void put_name(struct buffer *records, const char *name)
 	buffer_put_zeros(records, 1);
 }
 
-static void put_sample_id(struct buffer *records, size_t start, uint32_t pid, uint32_t tid)
+static void put_sample_id(struct buffer *records, size_t start, uint32_t pid, uint32_t tid,
+			  uint64_t time)
 {
+	struct sample_id trailer = { .pid = pid, .tid = tid, .time = time, .id = FIRST_EVENT_ID };
+
 	pad_record(records, start);
-	put_task(records, pid, tid);
-	buffer_put_u64(records, 0); /* time */
-	buffer_put_u64(records, 0); /* CPU */
-	buffer_put_u64(records, FIRST_EVENT_ID);
+	buffer_put(records, &trailer, sizeof(trailer));
 }
 
-void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const char *name)
+void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const char *name,
+		     uint64_t time)
 {
 	size_t start = begin_record(records);
 
 	put_task(records, pid, tid);
 	put_name(records, name);
-	put_sample_id(records, start, pid, tid);
+	put_sample_id(records, start, pid, tid, time);
 	end_record(records, start, PERF_RECORD_COMM, 0);
 }
 
 void record_put_mapping(struct buffer *records, const struct mapping *mapping)
 {
 	bool kernel = mapping->pid == KERNEL_PID;
-	uint16_t misc = kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
-	uint32_t tid = kernel ? 0 : mapping->pid;
-	size_t start = begin_record(records);
+	struct mmap2_record record = {
+		.pid = mapping->pid,
+		.tid = kernel ? 0 : mapping->pid,
+		.start = mapping->start,
+		.length = mapping->length,
+		.offset = mapping->offset,
+		.major = mapping->major,
+		.minor = mapping->minor,
+		.inode = mapping->inode,
+		.protection = mapping->protection,
+		.flags = mapping->flags,
+	};
+	size_t start = records->size;
 
-	put_task(records, mapping->pid, tid);
-	buffer_put_u64(records, mapping->start);
-	buffer_put_u64(records, mapping->length);
-	buffer_put_u64(records, mapping->offset);
-	if (mapping->build_id.size) {
-		misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
-		buffer_put(records, &mapping->build_id, sizeof(mapping->build_id));
-	} else {
-		buffer_put_u32(records, mapping->major);
-		buffer_put_u32(records, mapping->minor);
-		buffer_put_u64(records, mapping->inode);
-		buffer_put_u64(records, 0); /* the inode's generation */
-	}
-	buffer_put_u32(records, mapping->protection);
-	buffer_put_u32(records, mapping->flags);
-	put_name(records, mapping->name);
-	put_sample_id(records, start, mapping->pid, tid);
-
+	record.header.misc = kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
 	if (!(mapping->protection & PROT_EXEC))
-		misc |= PERF_RECORD_MISC_MMAP_DATA;
-	end_record(records, start, PERF_RECORD_MMAP2, misc);
+		record.header.misc |= PERF_RECORD_MISC_MMAP_DATA;
+	if (mapping->build_id.size)
+		record_set_build_id(&record.header, &mapping->build_id);
+
+	buffer_put(records, &record, sizeof(record));
+	put_name(records, mapping->name);
+	put_sample_id(records, start, record.pid, record.tid, mapping->time);
+	end_record(records, start, PERF_RECORD_MMAP2, record.header.misc);
+}
+
+struct mapping record_get_mapping(const struct perf_event_header *header)
+{
+	const struct mmap2_record *record = (const struct mmap2_record *)header;
+
+	return (struct mapping){
+		.pid = record->pid,
+		.start = record->start,
+		.length = record->length,
+		.offset = record->offset,
+		.major = record->major,
+		.minor = record->minor,
+		.inode = record->inode,
+		.protection = record->protection,
+		.flags = record->flags,
+		.name = record->name,
+		.time = record_time_before((const char *)header + header->size),
+	};
+}
+
+void record_set_build_id(struct perf_event_header *header, const struct build_id *id)
+{
+	header->misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
+	((struct mmap2_record *)header)->build_id = *id;
+}
+
+uint64_t record_time_before(const void *end)
+{
+	return ((const struct sample_id *)end)[-1].time;
 }
 
 void record_put_text_poke(struct buffer *records, uint64_t address)
@@ -97,7 +147,7 @@ void record_put_text_poke(struct buffer *records, uint64_t address)
 	buffer_put_u64(records, address);
 	buffer_put(records, old_and_new_sizes, sizeof(old_and_new_sizes));
 	buffer_put_zeros(records, 2);
-	put_sample_id(records, start, 0, 0);
+	put_sample_id(records, start, 0, 0, 0);
 	end_record(records, start, PERF_RECORD_TEXT_POKE, PERF_RECORD_MISC_KERNEL);
 }
 

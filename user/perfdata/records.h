@@ -26,13 +26,15 @@ struct mapping {
 	uint32_t protection;
 	uint32_t flags;
 	const char *name;
+	uint64_t time;
 };
 
 /*
  * Each appends one record. The kernel's kinds end with the pid, time, CPU and id that
- * sample_id_all demands; their time is 0, so a reader applies them as soon as it meets them.
+ * sample_id_all demands; a reader applies one whose time is 0 as soon as it meets it.
  */
-void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const char *name);
+void record_put_comm(struct buffer *records, uint32_t pid, uint32_t tid, const char *name,
+		     uint64_t time);
 void record_put_mapping(struct buffer *records, const struct mapping *mapping);
 void record_put_text_poke(struct buffer *records, uint64_t address); /* of one zero byte */
 void record_put_attr(struct buffer *records, const struct perfdata_event *event);
@@ -40,6 +42,13 @@ void record_put_feature(struct buffer *records, enum perfdata_feature feature,
 			const struct buffer *body);
 void record_put_update(struct buffer *records, uint64_t kind, uint64_t id, const void *body,
 		       size_t size);
+
+/* For an MMAP2 record that has a device and an inode. The name points into it. */
+struct mapping record_get_mapping(const struct perf_event_header *header);
+void record_set_build_id(struct perf_event_header *header, const struct build_id *id);
+
+/* The time of the record, not a sample, that ends there. */
+uint64_t record_time_before(const void *end);
 
 /* How many of the bytes are whole records. */
 size_t whole_records_size(const void *records, size_t size);

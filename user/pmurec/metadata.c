@@ -46,7 +46,7 @@ static void describe_events(const struct request *request, struct perfdata_event
 		const struct event *event = &request->list.events[i];
 
 		described[i] = (struct perfdata_event){ make_attr(request, event), i + 1,
-							event->name };
+							event->name, event->group };
 	}
 }
 

@@ -90,11 +90,14 @@ static int claim_pmu(struct recording *recording, struct error *error)
 
 static int describe_tasks(struct recording *recording, bool all)
 {
+	struct description to = { &recording->writer, &recording->build_ids,
+				  recording->newest_sideband };
+
 	if (!tasks_visible())
 		return 0;
 	if (all || !request_has_targets(&recording->request))
-		return tasks_describe_all(&recording->writer, &recording->request);
-	return tasks_describe_targets(&recording->writer, &recording->request);
+		return tasks_describe_all(&to, &recording->request);
+	return tasks_describe_targets(&to, &recording->request);
 }
 
 static int write_prologue(struct recording *recording)
@@ -191,32 +194,51 @@ static int stop(struct recording *recording, struct error *error)
 	return client_send(&recording->client, PMUSAMP_CMD_STOP, error);
 }
 
-/*
- * A reader applies our descriptions at once, ahead of the module's records that it is still
- * sorting. That rescues the samples among those, but a FORK or an exec among them wipes the
- * description out. So each loss is repaired twice, the second time well after it.
- */
-static int repair_sideband(struct recording *recording)
+static int repair(struct recording *recording)
 {
-	uint64_t lost = recording->stream.total.health.sideband_lost;
 	uint64_t before = monotonic_ns();
 	uint64_t after;
-
-	if (lost != recording->sideband_lost_seen) {
-		recording->sideband_lost_seen = lost;
-		recording->repairs_due = 2;
-	}
-	if (!recording->repairs_due ||
-	    (before < recording->next_repair_ns && !recording->stream.ended))
-		return 0;
 
 	/* With inheritance the targets could be anywhere: orphans get a new parent. */
 	if (describe_tasks(recording, recording->request.flags & PMUSAMP_START_INHERIT))
 		return -1;
 	after = monotonic_ns();
 	recording->next_repair_ns = after + MAX(NSEC_PER_SEC, (after - before) * REPAIR_TIME_SHARE);
-	recording->repairs_due--;
+	recording->sideband_repaired = recording->sideband_lost_seen;
 	return 0;
+}
+
+/*
+ * A FORK or an exec that sorts after a description wipes it out. So a repair waits for the counts
+ * after those that showed the loss, when all older records have come, and takes the newest's time.
+ */
+static int repair_sideband(struct recording *recording)
+{
+	uint64_t lost = recording->stream.total.health.sideband_lost;
+
+	if (recording->stream.ended)
+		return lost == recording->sideband_repaired ? 0 : repair(recording);
+	if (recording->sideband_lost_seen != recording->sideband_repaired &&
+	    monotonic_ns() >= recording->next_repair_ns && repair(recording))
+		return -1;
+	recording->sideband_lost_seen = lost;
+	return 0;
+}
+
+static void read_sideband(struct recording *recording)
+{
+	const struct stream *stream = &recording->stream;
+
+	for (size_t i = 0; i < stream->record_runs; i++) {
+		struct iovec run = stream->records[i];
+
+		if (!stream->is_sideband[i])
+			continue;
+		build_ids_stamp(&recording->build_ids, run, recording->request.clock);
+		recording->newest_sideband =
+			MAX(recording->newest_sideband,
+			    record_time_before((char *)run.iov_base + run.iov_len));
+	}
 }
 
 /* The chores that are due a few times a second. */
@@ -273,6 +295,7 @@ static int copy_stream(struct recording *recording, struct error *error)
 			return -1;
 		if (stream_receive(stream, error))
 			return -1;
+		read_sideband(recording);
 		if (writer_append(&recording->writer, stream->records, stream->record_runs))
 			return write_failed(recording, error);
 		if (limit_size(recording, error))
@@ -297,6 +320,8 @@ static int record_to_output(struct recording *recording, struct error *error)
 		summary_hide_live();
 	if (!result && metadata_finish(recording))
 		return write_failed(recording, error);
+	if (!result && !recording->options->no_cache)
+		keepsakes_store(&recording->build_ids.keepsakes);
 	return result;
 }
 
@@ -311,10 +336,12 @@ int recording_run(struct recording *recording, struct error *error)
 		return -1;
 	}
 
+	recording->build_ids.enabled = !recording->options->no_build_ids;
 	result = output_open(&recording->output, recording->options->output, error) ?:
 			 record_to_output(recording, error);
 	client_close(client);
 	writer_free(&recording->writer);
+	build_ids_free(&recording->build_ids);
 	if (output_close(&recording->output) && !result)
 		return write_failed(recording, error);
 	return result;

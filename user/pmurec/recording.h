@@ -6,6 +6,7 @@
 #include "client/stream.h"
 #include "client/watchdog.h"
 #include "perfdata/writer.h"
+#include "pmurec/build_ids.h"
 #include "pmurec/options.h"
 #include "pmurec/output.h"
 #include "util/workload.h"
@@ -19,6 +20,7 @@ struct recording {
 	struct workload workload;
 	struct output output;
 	struct writer writer;
+	struct build_ids build_ids;
 	int wakeup_fd;
 
 	uint64_t started_ns;
@@ -29,8 +31,9 @@ struct recording {
 
 	/* Describing tasks again from /proc, after side-band records were lost. */
 	uint64_t sideband_lost_seen;
+	uint64_t sideband_repaired;
+	uint64_t newest_sideband;
 	uint64_t next_repair_ns;
-	unsigned int repairs_due;
 
 	struct stream stream;
 };

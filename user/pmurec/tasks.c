@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "perfdata/records.h"
+#include "pmurec/maps.h"
 
 #define FLUSH_SIZE 65536
 
@@ -20,8 +20,9 @@
 #define SINGLE_THREAD_LINKS 3
 
 struct scan {
-	struct writer *writer;
-	bool data_maps;
+	const struct description *to;
+	uint32_t protection; /* that a mapping needs, to be described */
+	uint64_t began_ns;   /* by CLOCK_REALTIME */
 	struct buffer records;
 	struct buffer text;
 	int write_errno;
@@ -32,42 +33,22 @@ static void flush_records(struct scan *scan, size_t threshold)
 {
 	if (scan->write_errno)
 		scan->records.size = 0;
-	else if (scan->records.size >= threshold && writer_flush(scan->writer, &scan->records))
+	else if (scan->records.size >= threshold && writer_flush(scan->to->writer, &scan->records))
 		scan->write_errno = errno;
-}
-
-/* A line of maps: START-END rwxp OFFSET MAJOR:MINOR INODE NAME */
-static void describe_mapping(struct scan *scan, uint32_t pid, char *line)
-{
-	struct mapping mapping = { .pid = pid };
-	char *at = strchr(line, ' ');
-
-	if (!at || (at[3] != 'x' && !scan->data_maps))
-		return;
-	mapping.protection = (at[1] == 'r' ? PROT_READ : 0) | (at[2] == 'w' ? PROT_WRITE : 0) |
-			     (at[3] == 'x' ? PROT_EXEC : 0);
-	mapping.flags = at[4] == 's' ? MAP_SHARED : MAP_PRIVATE;
-	mapping.start = strtoull(line, &line, 16);
-	mapping.length = strtoull(line + 1, NULL, 16) - mapping.start;
-	mapping.offset = strtoull(at + 5, &at, 16);
-	mapping.major = strtoul(at, &at, 16);
-	mapping.minor = strtoul(at + 1, &at, 16);
-	mapping.inode = strtoull(at, &at, 10);
-	at += strspn(at, " ");
-	mapping.name = *at ? at : "//anon";
-
-	record_put_mapping(&scan->records, &mapping);
-	flush_records(scan, FLUSH_SIZE);
 }
 
 /* Returns whether the thread has any mappings. */
 static bool describe_mappings(struct scan *scan, uint32_t pid, uint32_t tid)
 {
 	char *rest = read_task_file(&scan->text, tid, "maps");
+	struct mapping mapping = { .pid = pid, .time = scan->to->time };
 	bool found = rest;
 
-	while (rest)
-		describe_mapping(scan, pid, strsep(&rest, "\n"));
+	while (maps_next(&rest, scan->protection, &mapping)) {
+		build_ids_identify(scan->to->build_ids, &mapping, scan->began_ns);
+		record_put_mapping(&scan->records, &mapping);
+		flush_records(scan, FLUSH_SIZE);
+	}
 	return found;
 }
 
@@ -78,7 +59,7 @@ static void describe_name(struct scan *scan, uint32_t pid, uint32_t tid)
 	if (!name)
 		return;
 	name[scan->text.size - 1] = '\0';
-	record_put_comm(&scan->records, pid, tid, name);
+	record_put_comm(&scan->records, pid, tid, name, scan->to->time);
 	flush_records(scan, FLUSH_SIZE);
 }
 
@@ -129,10 +110,13 @@ static uint32_t process_of(struct scan *scan, uint32_t tid)
 	return status ? status_field(status, "\nTgid:") : tid;
 }
 
-static struct scan begin_scan(struct writer *writer, const struct request *request)
+static struct scan begin_scan(const struct description *to, const struct request *request)
 {
-	return (struct scan){ .writer = writer,
-			      .data_maps = request->flags & PMUSAMP_START_DATA_MAPS };
+	return (struct scan){
+		.to = to,
+		.protection = request->flags & PMUSAMP_START_DATA_MAPS ? PROT_NONE : PROT_EXEC,
+		.began_ns = clock_ns(CLOCK_REALTIME),
+	};
 }
 
 static int end_scan(struct scan *scan)
@@ -144,9 +128,9 @@ static int end_scan(struct scan *scan)
 	return errno ? -1 : 0;
 }
 
-int tasks_describe_all(struct writer *writer, const struct request *request)
+int tasks_describe_all(const struct description *to, const struct request *request)
 {
-	struct scan scan = begin_scan(writer, request);
+	struct scan scan = begin_scan(to, request);
 	DIR *processes = opendir("/proc");
 	uint32_t pid;
 
@@ -158,9 +142,9 @@ int tasks_describe_all(struct writer *writer, const struct request *request)
 	return end_scan(&scan);
 }
 
-int tasks_describe_targets(struct writer *writer, const struct request *request)
+int tasks_describe_targets(const struct description *to, const struct request *request)
 {
-	struct scan scan = begin_scan(writer, request);
+	struct scan scan = begin_scan(to, request);
 	uint32_t previous = 0;
 
 	for (size_t i = 0; i < request->pids.count; i++)
