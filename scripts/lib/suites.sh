@@ -6,7 +6,7 @@ readonly other_models=(icelake sapphirerapids alderlake zen4 zen2 guest)
 readonly other_kernels=(6.1 newest debug)
 
 # A new file runs everywhere until it is named here.
-readonly any_model='cpus|thunks|endings|stock-perf|no-pmu|kernel-6\.1'
+readonly any_model='cpus|thunks|endings|stock-perf|no-pmu|no-interrupts|kernel-6\.1'
 readonly any_kernel='model.*|kernel-6\.1'
 
 # on MACHINE: make a suite of each file name in the input.

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
 # pmurec --check, against what the harness knows of the machine.
+# shellcheck disable=SC2154 # The harness sets machine_features.
 
 load lib/harness
 

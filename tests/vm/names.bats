@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
 # Event names count what they should on the machine. tests/cli/events.bats has their codes.
-# shellcheck disable=SC2016 # The conditions in single quotes are awk's.
+# shellcheck disable=SC2016,SC2154 # Single quotes hold awk's code; the harness sets variables.
 
 load lib/harness
 

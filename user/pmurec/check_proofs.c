@@ -67,7 +67,7 @@ static enum verdict prove_timer(struct prover *prover, struct error *finding)
 static enum verdict prove_interrupts(struct prover *prover, struct error *finding)
 {
 	const struct trial trial = {
-		.events = "instructions/period=" NUMBER(OVERFLOW_PERIOD) "/u",
+		.events = "instructions/period=" NUMBER(OVERFLOW_PERIOD) ",name=instructions/u",
 		.work = work_spin,
 		.amount = (OVERFLOWS * OVERFLOW_PERIOD + OVERFLOW_PERIOD / 2) / SPIN_INSTRUCTIONS,
 	};
@@ -213,7 +213,7 @@ static enum verdict prove_branches(struct prover *prover, struct error *finding)
 static enum verdict prove_precise(struct prover *prover, struct error *finding)
 {
 	const struct trial trial = {
-		.events = "taken-branches/period=30011/upp",
+		.events = "taken-branches/period=30011,name=taken-branches:pp/upp",
 		.work = work_branches,
 		.amount = BRANCH_ROUNDS,
 	};
@@ -234,7 +234,7 @@ static enum verdict prove_precise(struct prover *prover, struct error *finding)
 static enum verdict prove_aborts(struct prover *prover, struct error *finding)
 {
 	const struct trial trial = {
-		.events = "tx-abort/period=53/upp",
+		.events = "tx-abort/period=53,name=tx-abort:pp/upp",
 		.fields = PERF_SAMPLE_TRANSACTION,
 		.work = work_aborts,
 		.amount = TRANSACTIONS,

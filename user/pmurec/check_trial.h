@@ -50,8 +50,8 @@ enum verdict trial_run(struct bench *bench, const struct trial *trial, struct er
 const struct trial_sample *bench_next(const struct bench *bench,
 				      const struct trial_sample *previous);
 
-#define for_each_sample(sample, bench)                                            \
-	for (const struct trial_sample *sample = bench_next(bench, NULL); sample; \
+#define for_each_sample(sample, bench)                                              \
+	for (const struct trial_sample *(sample) = bench_next(bench, NULL); sample; \
 	     (sample) = bench_next(bench, sample))
 
 void bench_close(struct bench *bench);

@@ -41,7 +41,8 @@ static int take_part(struct word *rest, const char *const *rows, int count)
 			struct word spelling = word_split(&spellings, ' ');
 			size_t length = spelling.length;
 
-			if (rest->length < length || strncasecmp(rest->text, spelling.text, length))
+			if (rest->length < length ||
+			    strncasecmp(rest->text, spelling.text, length) != 0)
 				continue;
 			if (rest->length > length + 1 && rest->text[length] == '-')
 				length++;

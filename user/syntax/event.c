@@ -78,7 +78,7 @@ static int set_setting(struct draft *draft, struct word key, struct word value, 
 {
 	struct event *event = draft->event;
 
-	if (!value.length)
+	if (!value.text || !value.length)
 		return fail(error, "the term '%.*s' in '%s' needs a value.", WORD_ARGS(key),
 			    event->name);
 	if (word_is(key, "period"))
