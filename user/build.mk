@@ -24,4 +24,5 @@ $(BUILD)/bin/pmurec: $(USER_OBJECTS)
 -include $(USER_OBJECTS:.o=.d)
 -include user/events/build.mk
 -include user/pmureport/build.mk
+-include user/pmustat/build.mk
 -include tests/unit/build.mk

@@ -6,8 +6,7 @@
 
 #include "syntax/number.h"
 
-#define NS_PER_MS (NSEC_PER_SEC / 1000)
-#define NEVER	  UINT64_MAX
+#define NEVER UINT64_MAX
 
 static int parse_time(struct word word, const char *what, uint64_t min_ns, uint64_t *ns,
 		      struct error *error)

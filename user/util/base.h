@@ -12,6 +12,7 @@
 #define PRINTF(string, first) __attribute__((format(printf, string, first)))
 
 #define NSEC_PER_SEC 1000000000ULL
+#define NS_PER_MS    (NSEC_PER_SEC / 1000)
 
 static inline uint64_t timespec_ns(struct timespec time)
 {

@@ -83,7 +83,8 @@ int workload_release(struct workload *workload, struct error *error)
 static bool reap(struct workload *workload, int flags)
 {
 	if (!workload->exited)
-		workload->exited = waitpid(workload->pid, &workload->status, flags) != 0;
+		workload->exited = wait4(workload->pid, &workload->status, flags,
+					 &workload->usage) != 0;
 	return workload->exited;
 }
 

@@ -2,6 +2,7 @@
 #ifndef UTIL_WORKLOAD_H
 #define UTIL_WORKLOAD_H
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include "util/message.h"
@@ -13,7 +14,10 @@ struct workload {
 	int gate; /* the child waits on this socket, and reports a failed exec through it */
 	bool held;
 	bool exited;
-	int status; /* waitpid()'s, once exited */
+
+	/* wait4()'s, once exited. */
+	int status;
+	struct rusage usage;
 };
 
 /* Keeps messages out of a file that took a closed descriptor. The command finds it closed. */
