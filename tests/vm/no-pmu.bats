@@ -54,3 +54,11 @@ setup_file() {
 @test "cpu-clock:i is refused, since a timer can't interrupt a hardirq" {
 	assert_refused 129 'hardirq' pmurec -e cpu-clock:i touch ran
 }
+
+@test "pmustat counts time by context, and refuses hardware events" {
+	run -0 guest pmustat kwork hardirq 1000
+	assert_output --partial 'counting only time'
+	assert_line --regexp 'msec +hardirq +[1-9][0-9]\.[0-9]+%'
+	run -255 guest pmustat -e cycles true
+	assert_output --partial 'needs a PMU'
+}
