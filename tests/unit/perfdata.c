@@ -174,12 +174,13 @@ static void failed_write_keeps_every_whole_record(void **state)
 
 static void running_process_is_described(void **state)
 {
+	const struct description to = { &recording.writer, &recording.build_ids, 0 };
 	uint64_t code = (uintptr_t)running_process_is_described;
 	int names = 0, mappings = 0;
 
 	begin(false);
 	recording.request.pids.pids[recording.request.pids.count++] = getpid();
-	assert_int_equal(tasks_describe_targets(&recording.writer, &recording.request), 0);
+	assert_int_equal(tasks_describe_targets(&to, &recording.request), 0);
 	read_back();
 	assert_whole_records(u64_at(DATA_OFFSET), data_end());
 
