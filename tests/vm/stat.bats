@@ -40,13 +40,13 @@ load lib/counts
 attach() {
 	local ids
 
-	rm -f ids counts
+	rm -f announced counts
 	mkfifo /tmp/gate
-	family 1000000 </tmp/gate >ids &
+	family 1000000 </tmp/gate >announced &
 	exec 9>/tmp/gate
 	rm /tmp/gate
-	wait_until test -s ids
-	read -ra ids <ids
+	wait_until test -s announced
+	read -ra ids <announced
 	# An interval shows that counting has begun.
 	pmustat -I 50 -x , -o counts -e instructions:u "$1" "${ids[$2]}" 9>&- &
 	wait_until grep -qs , counts
