@@ -56,6 +56,6 @@ assert_taken() {
 	events=$(printf 'branches/period=%d/,' {100001..100009})
 	assert_refused 255 '[0-9] fit at once' pmurec -e "${events%,}" touch ran
 	fit=$(grep -o '[0-9]* fit' <<<"$output" | column 1)
-	guest pmurec -e "$(cut -d , -f "1-$fit" <<<"$events")" true
+	guest pmurec -o fit.data -e "$(cut -d , -f "1-$fit" <<<"$events")" true
 	assert_refused 255 'too many' pmurec -e "$(cut -d , -f "1-$((fit + 1))" <<<"$events")" touch ran
 }
