@@ -137,6 +137,23 @@ unsigned int mappings_module_generation(void)
 	return 2 * atomic_read(&modules_loaded) + 1;
 }
 
+unsigned int mappings_list_modules(struct pmusamp_module *modules)
+{
+	const struct module *module = THIS_MODULE;
+	unsigned int count = 0;
+
+	/* The list's head is not exported: go round from our own entry, and know it by its address. */
+	rcu_read_lock();
+	do {
+		if ((unsigned long)module >= MODULES_VADDR && module->state == MODULE_STATE_LIVE)
+			modules[count++] = (struct pmusamp_module){ module_text_start(module),
+								    module_text_size(module) };
+		module = list_entry_rcu(module->list.next, struct module, list);
+	} while (module != THIS_MODULE && count < PMUSAMP_MAX_MODULES);
+	rcu_read_unlock();
+	return count;
+}
+
 unsigned long mappings_missed(void)
 {
 	return READ_ONCE(mmap_probe.nmissed);

@@ -5,8 +5,12 @@
 #include <net/genetlink.h>
 
 #include "decode.h"
+#include "mappings.h"
 #include "netlink.h"
 #include "session.h"
+#include "symbols.h"
+
+#define MAX_REPLY (PMUSAMP_MAX_MODULES * sizeof(struct pmusamp_module) + GENLMSG_DEFAULT_SIZE)
 
 #define U32_ARRAY(count)                                         \
 	{                                                        \
@@ -60,6 +64,23 @@ static u64 u64_or_zero(const struct nlattr *attribute)
 	return attribute ? nla_get_u64(attribute) : 0;
 }
 
+static int put_modules(struct sk_buff *reply)
+{
+	struct pmusamp_module *modules;
+	int err;
+
+	if (!symbols_are_visible())
+		return 0;
+
+	modules = kmalloc_array(PMUSAMP_MAX_MODULES, sizeof(*modules), GFP_KERNEL);
+	if (!modules)
+		return -ENOMEM;
+	err = nla_put(reply, PMUSAMP_A_MODULES, mappings_list_modules(modules) * sizeof(*modules),
+		      modules);
+	kfree(modules);
+	return err;
+}
+
 static int put_info(struct sk_buff *reply, const struct sock *asker)
 {
 	u32 features = pmu.features | (decode_thunk_kinds() ? PMUSAMP_F_THUNKS : 0);
@@ -72,7 +93,7 @@ static int put_info(struct sk_buff *reply, const struct sock *asker)
 	    nla_put_u32(reply, PMUSAMP_A_FIXED_COUNTERS, pmu.nr_fixed) ||
 	    nla_put_u32(reply, PMUSAMP_A_BRANCH_DEPTH, pmu.branch_depth))
 		return -EMSGSIZE;
-	return 0;
+	return put_modules(reply);
 }
 
 static int put_counts(struct sk_buff *reply, const struct sock *asker)
@@ -93,8 +114,7 @@ static int answer(struct sk_buff *skb, struct genl_info *info,
 	void *header;
 	int err;
 
-	reply = genlmsg_new(nla_total_size(PMUSAMP_MAX_EVENTS * sizeof(struct pmusamp_count)),
-			    GFP_KERNEL);
+	reply = genlmsg_new(MAX_REPLY, GFP_KERNEL);
 	if (!reply)
 		return -ENOMEM;
 

@@ -22,6 +22,8 @@
  *	PMUSAMP_A_GENERAL_COUNTERS	u32
  *	PMUSAMP_A_FIXED_COUNTERS	u32
  *	PMUSAMP_A_BRANCH_DEPTH		u32
+ *	PMUSAMP_A_MODULES		struct pmusamp_module[]: the code of the first
+ *					PMUSAMP_MAX_MODULES, unless kernel addresses are hidden
  *
  * PMUSAMP_CMD_START claims the PMU and begins to collect side-band records. It takes no sample
  * and sends nothing yet, so its acknowledgement is the next message on the socket.
@@ -104,6 +106,7 @@
 #define PMUSAMP_MAX_TARGETS    16000 /* pids, and tids */
 #define PMUSAMP_MAX_CPUS       8192
 #define PMUSAMP_MAX_RING_PAGES 16384
+#define PMUSAMP_MAX_MODULES    1024
 #define PMUSAMP_MAX_STACK      1024
 #define PMUSAMP_MAX_USER_STACK 65528
 #define PMUSAMP_MAX_MESSAGE    65536
@@ -152,6 +155,7 @@ enum pmusamp_attr {
 	PMUSAMP_A_SIDEBAND,
 	PMUSAMP_A_COUNTS,
 	PMUSAMP_A_CLOCK,
+	PMUSAMP_A_MODULES,
 	__PMUSAMP_A_COUNT
 };
 
@@ -277,6 +281,11 @@ struct pmusamp_symbol {
 	__u64 event_id; /* 1 */
 	__u64 start, size;
 	char name[]; /* "function" or "function [module]", padded with NULs to 8 bytes */
+};
+
+/* The size in /proc/modules includes a module's data, and so may cover other modules' code. */
+struct pmusamp_module {
+	__u64 start, size;
 };
 
 /* What became of one event's overflows: overflows = sum of written + filtered + lost. */

@@ -60,6 +60,11 @@ static int on_reply(struct nl_msg *message, void *context)
 		case PMUSAMP_A_FIXED_COUNTERS:
 			machine->fixed_counters = nla_get_u32(attr);
 			break;
+		case PMUSAMP_A_MODULES:
+			machine->module_count = nla_memcpy(machine->modules, attr,
+							   sizeof(machine->modules)) /
+						sizeof(machine->modules[0]);
+			break;
 		case PMUSAMP_A_BRANCH_DEPTH:
 			machine->branch_depth = nla_get_u32(attr);
 			break;

@@ -31,6 +31,8 @@ struct machine {
 	uint32_t branch_depth;
 	char pmu_name[64];
 	char pmu_missing[256];
+	struct pmusamp_module modules[PMUSAMP_MAX_MODULES];
+	size_t module_count;
 };
 
 bool request_uses_pmu(const struct request *request);

@@ -82,12 +82,11 @@ static struct mapping kernel_mapping(const char *name, uint64_t start, uint64_t 
 	};
 }
 
-static void describe_module(struct buffer *records, const struct module *module, uint64_t limit,
+static void describe_module(struct buffer *records, const struct module *module,
 			    const char *directory, bool with_build_id)
 {
 	char name[PATH_MAX], notes[PATH_MAX];
-	struct mapping mapping = kernel_mapping(name, module->start,
-						MIN(module->start + module->size, limit));
+	struct mapping mapping = kernel_mapping(name, module->start, module->start + module->size);
 
 	if (!module->file)
 		snprintf(name, sizeof(name), "[%s]", module->name);
@@ -113,11 +112,8 @@ static void describe_modules(struct buffer *records, struct module *modules, siz
 	snprintf(directory, sizeof(directory), "/lib/modules/%s", system.release);
 	find_module_files(modules, count, directory, &dependencies);
 
-	/* A size includes the module's data, which may lie elsewhere: it must not cover the next. */
 	for (size_t i = 0; i < count; i++)
-		describe_module(records, &modules[i],
-				i + 1 < count ? modules[i + 1].start : UINT64_MAX, directory,
-				with_build_ids);
+		describe_module(records, &modules[i], directory, with_build_ids);
 	buffer_free(&dependencies);
 }
 
@@ -128,7 +124,19 @@ static int compare_starts(const void *left, const void *right)
 	return (a->start > b->start) - (a->start < b->start);
 }
 
-bool kernel_describe(struct buffer *records, bool with_build_ids, bool preload_symbols)
+static void trim_to_code(struct module *modules, size_t count, const struct machine *machine)
+{
+	for (size_t i = 0; i < machine->module_count; i++) {
+		struct module key = { .start = machine->modules[i].start };
+		struct module *module = bsearch(&key, modules, count, sizeof(key), compare_starts);
+
+		if (module)
+			module->size = machine->modules[i].size;
+	}
+}
+
+bool kernel_describe(struct buffer *records, const struct machine *machine, bool with_build_ids,
+		     bool preload_symbols)
 {
 	uint64_t text = find_text_start();
 	uint64_t end = KERNEL_IMAGE_LIMIT;
@@ -142,6 +150,7 @@ bool kernel_describe(struct buffer *records, bool with_build_ids, bool preload_s
 	count = list.size / sizeof(*modules);
 	if (count) {
 		qsort(modules, count, sizeof(*modules), compare_starts);
+		trim_to_code(modules, count, machine);
 		end = MIN(end, modules[0].start);
 	}
 

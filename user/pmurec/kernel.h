@@ -2,9 +2,11 @@
 #ifndef PMUREC_KERNEL_H
 #define PMUREC_KERNEL_H
 
+#include "client/request.h"
 #include "util/buffer.h"
 
 /* Appends the mappings of the kernel and its modules. Returns false if addresses are hidden. */
-bool kernel_describe(struct buffer *records, bool with_build_ids, bool preload_symbols);
+bool kernel_describe(struct buffer *records, const struct machine *machine, bool with_build_ids,
+		     bool preload_symbols);
 
 #endif

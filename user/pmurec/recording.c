@@ -111,7 +111,8 @@ static int write_prologue(struct recording *recording)
 	if (metadata_begin(recording))
 		return -1;
 
-	if (!kernel_describe(&records, !recording->options->no_build_ids, preload_symbols) &&
+	if (!kernel_describe(&records, &recording->client.machine,
+			     !recording->options->no_build_ids, preload_symbols) &&
 	    in_kernel)
 		notice("kernel addresses are hidden, so kernel symbols will not resolve. That needs CAP_SYSLOG, and kernel.kptr_restrict below 2.");
 	vdso_describe(&records);
