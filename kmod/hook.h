@@ -15,14 +15,9 @@ struct hook {
 	void *data;
 };
 
-#define HOOK(tracepoint, function)                        \
-	{                                                 \
-		.name = (tracepoint), .probe = (function) \
-	}
-#define HOOK_IF_PRESENT(tracepoint, function)                               \
-	{                                                                   \
-		.name = (tracepoint), .probe = (function), .optional = true \
-	}
+#define HOOK(tracepoint, function) { .name = (tracepoint), .probe = (function) }
+#define HOOK_IF_PRESENT(tracepoint, function) \
+	{ .name = (tracepoint), .probe = (function), .optional = true }
 
 /* @hooks ends with an empty one. Detach them also after a failure. */
 int hooks_attach(struct hook *hooks, const void *data, struct refusal *refusal);

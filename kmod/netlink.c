@@ -12,10 +12,7 @@
 
 #define MAX_REPLY (PMUSAMP_MAX_MODULES * sizeof(struct pmusamp_module) + GENLMSG_DEFAULT_SIZE)
 
-#define U32_ARRAY(count)                                         \
-	{                                                        \
-		.type = NLA_BINARY, .len = (count) * sizeof(u32) \
-	}
+#define U32_ARRAY(count) { .type = NLA_BINARY, .len = (count) * sizeof(u32) }
 
 static const struct nla_policy event_policy[PMUSAMP_EVENT_A_MAX + 1] = {
 	[PMUSAMP_EVENT_A_TYPE] = { .type = NLA_U32 },
