@@ -21,9 +21,13 @@ pairs() {
 	done | distinct
 }
 
+# Only a sample in the kernel can have the way in: by the return, other branches have replaced it.
 record_both() {
-	guest pmurec -e cycles:u -c 1009 -j "$1" branches 30000
-	guest perf_record -e cycles:u -c 1009 -j "$1" branches 30000
+	local event=cycles:u
+
+	[[ $1 != *,k ]] || event=cycles
+	guest pmurec -e $event -c 2003 -j "$1" branches 100000
+	guest perf_record -e $event -c 2003 -j "$1" branches 100000
 }
 
 # assert_filter FILTER SITE...: we and perf keep just those branches.
@@ -133,7 +137,7 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond random loo
 	needs lbr
 	guest pmurec -e cycles:u -c 10007 -j any_call,any_ret branches 100000
 	samples perf.data brstack | symbolize branches | where '$7 ~ /^(site|to)_/' |
-		sed -E 's|/[^ ]*||g; s/site_//g' >stacks
+		cut -d ' ' -f 8- | sed -E 's|/[^ ]*||g; s/site_//g' >stacks
 	assert_that "$(percent '/ zero_call ind_ret ind_call ret call zero_call /' <stacks) >= 90"
 	assert_none '/ ind_call ind_ret /' stacks
 }

@@ -142,7 +142,7 @@ callers() {
 	callers reference.data >perfs
 	for pair in ours:perfs perfs:ours; do
 		# The timer's share depends on the host, but its chains are spread over all others.
-		where '$1 >= 0.5' <"${pair%:*}" | cut -d ' ' -f 2- | sort >common
+		where '$1 >= 0.5' <"${pair%:*}" | cut -s -d ' ' -f 2- | sort >common
 		assert_that "$(count <common) >= 10"
 		assert_equal "$(cut -d ' ' -f 2- "${pair#*:}" | sort | comm -13 - common)" ''
 	done
@@ -158,7 +158,7 @@ callers() {
 
 @test "with :u, no kernel address is in any field" {
 	needs lbr
-	guest pmurec -e cycles:u -c 1009 -g -I -j any netload 10000
+	guest pmurec -e cycles:u -c 1009 -g -I -j any sh -c 'netload 5000; branches 100000'
 	samples perf.data iregs >registers
 	assert_that "$(count <registers) >= 100"
 	assert_none "\$7 ~ $KERNEL_ADDRESS || / (IP|SP):0xffff/ || !/ CS:0x33 /" registers
