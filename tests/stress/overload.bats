@@ -17,25 +17,27 @@ every_counter() {
 	(IFS=, && echo "${events[*]}")
 }
 
-# assert_none_silent EVENTS: each still gives samples on each CPU in the second half of the time.
-assert_none_silent() {
-	local first last
-
-	where '$1 == "series"' <facts >series
-	assert_equal "$(count <series)" $((LAB_SMP * $1))
-	first=$(column 5 <series | sort -n | sed -n 1p)
-	last=$(column 6 <series | sort -n | sed -n '$p')
-	assert_all "\$6 > ($first + $last) / 2" series
+# flood ROUNDS TURNS OPTION...: the last round is a program of its own. The rings are large, so
+# that a counter which has gone silent can be told from one whose samples were lost.
+flood() {
+	pmurec -m 4096 "${@:3}" sh -c "roam $1 $2 50; exec roam 1 $2"
 }
 
+# assert_none_silent EVENTS: after `flood`, each has samples on each CPU from the last round.
+assert_none_silent() {
+	where '$1 == "series"' <facts >series
+	assert_equal "$(count <series)" $((LAB_SMP * $1))
+	assert_all "\$5 > $(fact last_rename)" series
+}
+
+# assert_survives_flood LEVELS [OPTION]
 assert_survives_flood() {
 	local events settings
 
 	events=$(every_counter "$1")
 	settings=$(guest sysctl -a -r '^kernel.perf_')
 	# shellcheck disable=SC2046 # all_fields gives several words.
-	run -0 stress counted pmurec -a -e "$events" $(all_fields) \
-		roam "$(size 4 12)" 20000 50
+	run -0 stress counted flood "$(size 2 12)" 20000 -e "$events" $(all_fields) "${@:2}"
 	assert_output --regexp 'throttled [1-9]'
 	assert_accounted
 	assert_that "$(fact throttles) > 0"
@@ -53,18 +55,18 @@ assert_survives_flood() {
 }
 
 @test "the smallest period on every counter, in kernel mode" {
-	assert_survives_flood k
+	assert_survives_flood k -a
 }
 
 @test "the smallest period on every counter, in both modes" {
-	assert_survives_flood uk
+	assert_survives_flood uk -a
 }
 
 @test "the smallest precise period" {
 	needs pebs
 	for fields in '' "$(all_fields)"; do
 		# shellcheck disable=SC2086 # There may be several words, or none.
-		stress counted pmurec -e instructions:upp -c 1 $fields roam "$(size 4 8)" 1000 50
+		stress counted flood "$(size 1 8)" 1000 -e instructions:upp -c 1 $fields
 		assert_accounted
 		assert_none_silent 1
 	done

@@ -3,7 +3,7 @@
  * audit-recording [--poison | --torn-end] <FILE: check a recording more strictly than perf does.
  * Each record needs the size that its contents imply, and zeros wherever there is no field.
  * No sample may repeat, and a finished recording's counts must match its records, for each event
- * on each CPU. Prints totals as "NAME VALUE", and "series EVENT CPU SAMPLES FIRST_NS LAST_NS".
+ * on each CPU. Prints totals as "NAME VALUE", and "series EVENT CPU SAMPLES LAST_NS".
  * --poison looks for poisoned bytes too; --torn-end lets a stream stop within its last record.
  */
 #include <string.h>
@@ -24,7 +24,7 @@
 	} while (0)
 
 struct series {
-	uint64_t samples, lost, first, last;
+	uint64_t samples, lost, last;
 };
 
 struct cursor {
@@ -36,6 +36,7 @@ static struct series all_series[PMUSAMP_MAX_EVENTS][MAX_CPUS];
 static uint64_t event_count, position, type_counts[PERF_RECORD_MAX], longest_chain;
 static uint64_t overflows, written, filtered, lost, cpus_counted;
 static struct section_cpu health;
+static uint64_t last_rename;
 static bool seek_poison, allow_torn_end;
 static char block[UINT16_MAX + 1];
 
@@ -171,8 +172,7 @@ static void check_sample(struct cursor sample)
 	/* Precise records that one interrupt finds together may share its time. */
 	require(time > series->last || (time == series->last && events[id - 1].precise_ip));
 	series->last = time;
-	if (!series->samples++)
-		series->first = time;
+	series->samples++;
 }
 
 static void check_name(struct cursor *body)
@@ -198,11 +198,14 @@ static void check_sideband(uint32_t type, struct cursor body)
 	};
 	struct cursor trailer = { body.end - TRAILER_SIZE, body.end };
 	struct series *series;
-	uint64_t cpu;
+	uint64_t time, cpu;
 
 	require(layouts[type].words && body.end - body.next > TRAILER_SIZE);
 	body.end = trailer.next;
-	skip_words(&trailer, 2);
+	skip_words(&trailer, 1);
+	time = take_word(&trailer);
+	if (type == PERF_RECORD_COMM && time > last_rename)
+		last_rename = time;
 	cpu = take_word(&trailer);
 	series = series_of(take_word(&trailer), cpu);
 
@@ -359,7 +362,7 @@ static void print_totals(void)
 {
 	if (cpus_counted)
 		print_counts();
-	printf("bytes %lu\n", position);
+	printf("bytes %lu\nlast_rename %lu\n", position, last_rename);
 	printf("samples %lu\nlongest_chain %lu\n", type_counts[PERF_RECORD_SAMPLE], longest_chain);
 	printf("forks %lu\nexits %lu\n", type_counts[PERF_RECORD_FORK],
 	       type_counts[PERF_RECORD_EXIT]);
@@ -371,8 +374,8 @@ static void print_totals(void)
 			const struct series *series = series_of(id, cpu);
 
 			if (series->samples)
-				printf("series %lu %d %lu %lu %lu\n", id, cpu, series->samples,
-				       series->first, series->last);
+				printf("series %lu %d %lu %lu\n", id, cpu, series->samples,
+				       series->last);
 		}
 	}
 }
