@@ -59,7 +59,8 @@ void refusal_explain(const struct refusal *refusal, const char *event, struct er
 void refusal_explain_crowding(const struct machine *machine, const char *event, struct error *error)
 {
 	error_set(
-		error, "too many events for the PMU: %u fit at once%s. Leave out '%s' or another.",
+		error,
+		"too many events for the PMU's counters: %u fit at once%s. Leave out '%s' or another.",
 		machine->general_counters,
 		machine->fixed_counters ?
 			", beside cycles, instructions and ref-cycles; fewer if they need particular counters" :
