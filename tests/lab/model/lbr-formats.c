@@ -31,12 +31,14 @@
 #define MSR_AMD_DEBUG_CONFIG 0xc000010f
 #define MSR_AMD_ENTRIES	     0xc0010300
 
-#define AMD_ENABLE	 BIT(6)
-#define AMD_MISPREDICTED BIT_ULL(63) /* in the source */
-#define AMD_TARGET	 MAKE_64BIT_MASK(0, 61)
-#define AMD_SPECULATIVE	 BIT_ULL(62)
-#define AMD_VALID	 BIT_ULL(63)
-#define MAX_FUSED_LENGTH 15
+#define AMD_ENABLE	   BIT(6)
+#define AMD_MISPREDICTED   BIT_ULL(63) /* in the source */
+#define AMD_TARGET	   MAKE_64BIT_MASK(0, 61)
+#define AMD_DISCARD	   BIT_ULL(61)
+#define AMD_SPECULATIVE	   BIT_ULL(62)
+#define AMD_VALID	   BIT_ULL(63)
+#define AMD_DISCARD_ONE_IN 61
+#define MAX_FUSED_LENGTH   15
 
 static const struct {
 	uint32_t suppress; /* in Skylake's and AMD's filter */
@@ -199,20 +201,26 @@ static void amd_push(struct lab_cpu *cpu, uint64_t from, uint64_t to, uint64_t s
 
 /*
  * A comparison fuses with the conditional branch after it, which takes its address. A missed
- * conditional branch first leaves an entry for the wrong path.
+ * conditional branch first leaves an entry for the wrong path; a predicted one is speculative
+ * and valid. Now and then comes an entry that the CPU marks for discarding.
  */
 static void amd_record(struct lab_cpu *cpu, const struct lab_taken_branch *branch)
 {
 	const struct lab_instruction *last = &cpu->last;
 	uint64_t from = branch->from & ~AMD_MISPREDICTED;
+	uint64_t state = AMD_VALID;
 
+	if (cpu->now % AMD_DISCARD_ONE_IN == 0)
+		amd_push(cpu, from, last->next_ip, AMD_VALID | AMD_DISCARD);
 	if (branch->kind == LAB_CONDITIONAL) {
 		if (last->compare_length + (last->next_ip - last->ip) <= MAX_FUSED_LENGTH)
 			from -= last->compare_length;
 		if (branch->mispredicted)
 			amd_push(cpu, from, last->next_ip, AMD_SPECULATIVE);
+		else
+			state |= AMD_SPECULATIVE;
 	}
-	amd_push(cpu, from | (branch->mispredicted ? AMD_MISPREDICTED : 0), branch->to, AMD_VALID);
+	amd_push(cpu, from | (branch->mispredicted ? AMD_MISPREDICTED : 0), branch->to, state);
 }
 
 const struct lab_lbr_format lab_amd_lbr = {
