@@ -16,7 +16,10 @@ on() {
 
 # bats_files DIRECTORY...: the largest go first, so that the last to finish is a short one.
 bats_files() {
-	find "$@" -name '*.bats' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2-
+	local left_out=()
+
+	[[ -d ../shared/perf-data ]] || left_out=(! -name report-real-cpus.bats)
+	find "$@" -name '*.bats' "${left_out[@]}" -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2-
 }
 
 except() {

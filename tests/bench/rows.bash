@@ -8,6 +8,10 @@ all_rows=(plain callchain regs any ind_call softirq precise batched startup memo
 # shellcheck source=tests/bench/scenarios.bash
 source "${BASH_SOURCE[0]%/*}/scenarios.bash"
 
+# pmureport's rows, which `reports` measures on the host. The large ones run only when named.
+report_rows=(report-{shallow,deep}-{10k,100k} report-shallow-1m report-branches)
+large_report_rows=(report-deep-1m report-{shallow,deep}-10m)
+
 # What -I means on Skylake. On later CPUs perf's -I adds vector registers, which need PEBS.
 readonly registers=--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,flags,cs,ss,r8,r9,r10,r11,r12,r13,r14,r15
 

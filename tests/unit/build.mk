@@ -30,3 +30,4 @@ $(UNIT_TESTS): $(BUILD)/unit/%: $(UNIT_BUILD)/tests/unit/%.o $(UNIT_LIBRARY)
 	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(USER_LDLIBS) -lcmocka
 
 -include $(UNIT_MEMBERS:.o=.d) $(UNIT_OBJECTS:.o=.d)
+-include tests/fuzz/build.mk

@@ -10,8 +10,8 @@ REPORT_FORMATS := user/pmureport/formats
 REPORT_SOURCES := $(wildcard $(patsubst %,user/%/*.c,perfdata/read symbols pmureport) \
 			     $(REPORT_FORMATS)/*.c)
 REPORT_OBJECTS := $(REPORT_SOURCES:%.c=$(BUILD)/%.o)
-REPORT_SHARED  := $(patsubst %,user/%.c,perfdata/running_kernel syntax/number syntax/registers \
-					syntax/word util/buffer util/message)
+REPORT_SHARED  := $(patsubst %,user/%.c,perfdata/running_kernel syntax/number syntax/option \
+					syntax/registers syntax/word util/buffer util/message)
 PPROF_CODEC    := $(BUILD)/generated/pprof.pb-c
 
 PROGRAMS += $(BUILD)/bin/pmureport

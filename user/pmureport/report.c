@@ -20,6 +20,7 @@ struct report {
 	struct resolver resolver;
 	struct profiles profiles;
 	struct script script;
+	struct printer printer;
 	struct progress progress;
 	struct stack stack;
 	bool checked;
@@ -47,7 +48,7 @@ static int open_output(struct report *report, struct error *error)
 		return fail(error, "this format is not for a terminal; name a file with -o.");
 	else
 		report->progress.enabled = false;
-	report->script.out = report->out;
+	report->printer.file = report->out;
 	return 0;
 }
 
@@ -73,12 +74,25 @@ static int check_event_filter(const struct report *report, struct error *error)
 	return 0;
 }
 
+static bool needs_addresses(const struct report *report)
+{
+	const struct settings *settings = report->settings;
+	uint64_t fields = 0;
+
+	for (size_t i = 0; i < report->description.events->len; i++)
+		fields |= description_event(&report->description, i)->attr.sample_type;
+	return settings->format == FORMAT_SCRIPT || settings->keys.keeps & KEEP_ADDRESS ||
+	       fields & (PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_TRANSACTION |
+			 PERF_SAMPLE_STACK_USER);
+}
+
 /* A stream has described its events by the first sample. */
 static int check_request(struct report *report, struct error *error)
 {
 	const struct settings *settings = report->settings;
 
 	report->checked = true;
+	report->resolver.catalog.functions_suffice = !needs_addresses(report);
 	if (!report->description.events->len)
 		return fail(error, "'%s' ends before it describes any event.", settings->input);
 	if (report->description.too_new)
@@ -129,8 +143,10 @@ static void on_progress(void *context, uint64_t done, uint64_t total)
 
 	progress_show(&report->progress, done, total);
 	/* A live stream may now be silent for long. */
-	if (report->out && total == SIZE_UNKNOWN)
+	if (report->out && total == SIZE_UNKNOWN) {
+		printer_flush(&report->printer);
 		fflush(report->out);
+	}
 }
 
 static int read_and_write(struct report *report, int input, struct error *error)
@@ -149,6 +165,8 @@ static int read_and_write(struct report *report, int input, struct error *error)
 		return -1;
 	result = perfdata_read(input, settings->input, &report->description, &visitor, error);
 	progress_hide(&report->progress);
+	if (is_script)
+		printer_flush(&report->printer);
 	if (result || (!report->checked && check_request(report, error)))
 		return -1;
 
@@ -167,7 +185,7 @@ struct report *report_new(const struct settings *settings)
 
 	report->settings = settings;
 	report->script = (struct script){ &settings->script, &report->description,
-					  .stack = &report->stack };
+					  .stack = &report->stack, .out = &report->printer };
 	progress_init(&report->progress, !settings->quiet);
 	description_init(&report->description);
 	resolver_init(&report->resolver, &settings->paths, &report->description);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* perf script's layout, to the space. printf() would take most of the time, so samples avoid it. */
+/* perf script's layout, to the space. */
 #include "pmureport/script.h"
 
 #include <inttypes.h>
@@ -9,64 +9,22 @@
 #include "symbols/debug_info.h"
 #include "syntax/registers.h"
 
-#define NUMBER_MAX_DIGITS 20
-#define COMM_WIDTH	  16
-#define ADDRESS_WIDTH	  16
-
-static void put(FILE *out, const char *text)
-{
-	fputs_unlocked(text, out);
-}
-
-static void put_padding(FILE *out, size_t width, size_t used)
-{
-	for (; used < width; used++)
-		putc_unlocked(' ', out);
-}
-
-static void put_right(FILE *out, const char *text, size_t width)
-{
-	put_padding(out, width, strlen(text));
-	put(out, text);
-}
-
-/* Returns the length. */
-static __always_inline size_t put_number(FILE *out, uint64_t value, unsigned int base, size_t width,
-					 char padding)
-{
-	char digits[NUMBER_MAX_DIGITS], *end = digits + sizeof(digits), *start = end;
-
-	do {
-		*--start = "0123456789abcdef"[value % base];
-		value /= base;
-	} while (value);
-	while (start > end - width)
-		*--start = padding;
-	fwrite_unlocked(start, 1, end - start, out);
-	return end - start;
-}
-
-static void put_hex(FILE *out, uint64_t value, size_t width)
-{
-	put_number(out, value, 16, width, ' ');
-}
-
-static void put_decimal(FILE *out, uint64_t value, size_t width, char padding)
-{
-	put_number(out, value, 10, width, padding);
-}
+#define COMM_WIDTH    16
+#define ADDRESS_WIDTH 16
 
 /* A task that is being torn down has the id -1. */
-static size_t put_id(FILE *out, int32_t id, int width)
+static size_t put_id(struct printer *out, int32_t id, size_t width)
 {
-	return id < 0 ? (size_t)fprintf(out, "%*d", width, id) :
-			put_number(out, id, 10, width, ' ');
+	if (id >= 0)
+		return put_number(out, id, 10, width, ' ');
+	put_right(out, "-1", width);
+	return MAX(width, strlen("-1"));
 }
 
 static void put_time(const struct script *script, uint64_t time)
 {
 	put_decimal(script->out, time / NSEC_PER_SEC, 5, ' ');
-	putc_unlocked('.', script->out);
+	put_char(script->out, '.');
 	if (script->settings->nanoseconds)
 		put_decimal(script->out, time % NSEC_PER_SEC, 9, '0');
 	else
@@ -78,22 +36,22 @@ static void put_who_and_when(const struct script *script, const struct hit *hit,
 {
 	const struct sample *sample = hit->sample;
 	uint32_t fields = script->fields;
-	FILE *out = script->out;
+	struct printer *out = script->out;
 
 	if (fields & FIELD_COMM) {
 		put_right(out, hit->thread->comm, with_stack ? 0 : COMM_WIDTH);
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 	if (fields & (FIELD_PID | FIELD_TID)) {
 		put_id(out, fields & FIELD_PID ? sample->pid : sample->tid, 5);
 		if (fields & FIELD_PID && fields & FIELD_TID) {
-			putc_unlocked('/', out);
+			put_char(out, '/');
 			put_padding(out, 5, put_id(out, sample->tid, 0));
 		}
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 	if (fields & FIELD_CPU) {
-		putc_unlocked('[', out);
+		put_char(out, '[');
 		put_decimal(out, sample->cpu, 3, '0');
 		put(out, "] ");
 	}
@@ -104,11 +62,11 @@ static void put_who_and_when(const struct script *script, const struct hit *hit,
 static void put_what(const struct script *script, const struct sample *sample)
 {
 	uint32_t fields = script->fields;
-	FILE *out = script->out;
+	struct printer *out = script->out;
 
 	if (fields & FIELD_PERIOD) {
 		put_decimal(out, sample->period, 10, ' ');
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 	if (fields & FIELD_EVENT) {
 		put_right(out, sample->event->name, script->name_width);
@@ -116,14 +74,14 @@ static void put_what(const struct script *script, const struct sample *sample)
 	}
 	if (fields & FIELD_CONTEXT) {
 		put_right(out, context_name(sample->context), strlen("softirq"));
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 	if (fields & FIELD_TRANSACTION) {
 		g_autoptr(GString) label = g_string_new(NULL);
 
 		label_transaction(label, sample->transaction);
 		put(out, label->str);
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 	if (fields & FIELD_ADDR)
 		put_hex(out, sample->address, ADDRESS_WIDTH);
@@ -131,7 +89,7 @@ static void put_what(const struct script *script, const struct sample *sample)
 		put_decimal(out, sample->weight, 16, ' ');
 }
 
-static void put_symbol(FILE *out, const struct place *place, bool with_offset)
+static void put_symbol(struct printer *out, const struct place *place, bool with_offset)
 {
 	if (place->function == place->dso->whole) {
 		put(out, "[unknown]");
@@ -146,17 +104,17 @@ static void put_symbol(FILE *out, const struct place *place, bool with_offset)
 
 static void put_place(const struct script *script, uint64_t address, struct place *place)
 {
-	FILE *out = script->out;
+	struct printer *out = script->out;
 
 	put_hex(out, address, ADDRESS_WIDTH);
 	if (script->fields & FIELD_SYM) {
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 		put_symbol(out, place, script->fields & FIELD_SYMOFF);
 	}
 	if (script->fields & FIELD_DSO) {
 		put(out, " (");
 		put(out, place->dso->long_name);
-		putc_unlocked(')', out);
+		put_char(out, ')');
 	}
 	if (script->fields & FIELD_SRCLINE && place_source_line(place)) {
 		put(out, "\n  ");
@@ -170,18 +128,18 @@ static void put_stack(const struct script *script, const struct hit *hit)
 	struct stack *stack = script->stack;
 
 	stack_of_sample(hit->resolver, hit->thread, hit->sample, stack);
-	putc_unlocked('\n', script->out);
+	put_char(script->out, '\n');
 	for (const struct frame *frame = stack->frames; frame < stack->frames + stack->depth;
 	     frame++) {
-		putc_unlocked('\t', script->out);
+		put_char(script->out, '\t');
 		put_place(script,
 			  place_is_mapped(frame->place) ? frame->place->offset : frame->address,
 			  frame->place);
-		putc_unlocked('\n', script->out);
+		put_char(script->out, '\n');
 	}
 }
 
-static void put_registers(FILE *out, const struct registers *registers)
+static void put_registers(struct printer *out, const struct registers *registers)
 {
 	uint64_t value;
 
@@ -189,7 +147,7 @@ static void put_registers(FILE *out, const struct registers *registers)
 		return;
 	put(out, " ABI:");
 	put_decimal(out, registers->abi, 0, ' ');
-	putc_unlocked(' ', out);
+	put_char(out, ' ');
 	for (unsigned int number = 0; number < 64; number++) {
 		const char *name;
 
@@ -198,17 +156,17 @@ static void put_registers(FILE *out, const struct registers *registers)
 		name = register_name(number);
 		put_padding(out, 5, strlen(name));
 		while (*name)
-			putc_unlocked(g_ascii_toupper(*name++), out);
+			put_char(out, g_ascii_toupper(*name++));
 		put(out, ":0x");
 		put_hex(out, value, 0);
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 }
 
 static void put_branch_end(const struct script *script, const struct hit *hit, uint64_t address,
 			   bool as_symbol)
 {
-	FILE *out = script->out;
+	struct printer *out = script->out;
 
 	if (as_symbol) {
 		put_symbol(out, resolve_any(hit->resolver, hit->thread, address), true);
@@ -217,11 +175,11 @@ static void put_branch_end(const struct script *script, const struct hit *hit, u
 		put_hex(out, address, 0);
 	}
 	if (script->fields & FIELD_DSO) {
-		putc_unlocked('(', out);
+		put_char(out, '(');
 		put(out, resolve_any(hit->resolver, hit->thread, address)->dso->long_name);
-		putc_unlocked(')', out);
+		put_char(out, ')');
 	}
-	putc_unlocked('/', out);
+	put_char(out, '/');
 }
 
 static void put_branches(const struct script *script, const struct hit *hit, bool as_symbols)
@@ -230,13 +188,13 @@ static void put_branches(const struct script *script, const struct hit *hit, boo
 					       "CALL",	 "IND_CALL",  "RET",	  "SYSCALL",
 					       "SYSRET", "COND_CALL", "COND_RET", "ERET",
 					       "IRQ",	 "SERROR",    "NO_TX",	  "" };
-	FILE *out = script->out;
+	struct printer *out = script->out;
 
 	for (size_t i = 0; i < hit->sample->branch_count; i++) {
 		const struct branch *branch = &hit->sample->branches[i];
 		uint64_t flags = branch->flags;
 
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 		put_branch_end(script, hit, branch->from, as_symbols);
 		put_branch_end(script, hit, branch->to, as_symbols);
 		put(out, flags & BRANCH_PREDICTED    ? "P/" :
@@ -245,9 +203,9 @@ static void put_branches(const struct script *script, const struct hit *hit, boo
 		put(out, flags & BRANCH_IN_TX ? "X/" : "-/");
 		put(out, flags & BRANCH_ABORT ? "A/" : "-/");
 		put_decimal(out, BRANCH_CYCLES(flags), 0, ' ');
-		putc_unlocked('/', out);
+		put_char(out, '/');
 		put(out, types[BRANCH_TYPE(flags)]);
-		putc_unlocked(' ', out);
+		put_char(out, ' ');
 	}
 }
 
@@ -279,7 +237,7 @@ void script_print_sample(struct script *script, const struct hit *hit)
 	if (with_stack) {
 		put_stack(script, hit);
 	} else if (script->fields & FIELD_IP) {
-		putc_unlocked(' ', script->out);
+		put_char(script->out, ' ');
 		put_place(script, sample->ip, hit->place);
 	}
 	if (script->fields & FIELD_IREGS)
@@ -288,7 +246,7 @@ void script_print_sample(struct script *script, const struct hit *hit)
 		put_registers(script->out, &sample->user_regs);
 	if (script->fields & (FIELD_BRSTACK | FIELD_BRSTACKSYM))
 		put_branches(script, hit, !(script->fields & FIELD_BRSTACK));
-	putc_unlocked('\n', script->out);
+	put_char(script->out, '\n');
 }
 
 static void print_mapping(FILE *out, const struct change *change, const char *name)
@@ -322,11 +280,13 @@ void script_print_change(const struct script *script, const struct change *chang
 {
 	GStringChunk *strings = script->description->strings;
 
+	if (script->settings->show_mappings || script->settings->show_tasks)
+		printer_flush(script->out);
 	switch (change->kind) {
 	case CHANGE_USER_MAPPING:
 	case CHANGE_KERNEL_MAPPING:
 		if (script->settings->show_mappings)
-			print_mapping(script->out, change,
+			print_mapping(script->out->file, change,
 				      intern_printable(strings, change->mapping.name));
 		break;
 	case CHANGE_COMM:
@@ -334,7 +294,7 @@ void script_print_change(const struct script *script, const struct change *chang
 	case CHANGE_FORK:
 	case CHANGE_EXIT:
 		if (script->settings->show_tasks)
-			print_task(script->out, change,
+			print_task(script->out->file, change,
 				   intern_printable(strings, change->name ?: ""));
 		break;
 	default:

@@ -3,6 +3,7 @@
 #define PMUREPORT_SCRIPT_H
 
 #include "pmureport/hit.h"
+#include "pmureport/printer.h"
 #include "pmureport/script_fields.h"
 #include "symbols/stack.h"
 
@@ -10,7 +11,7 @@ struct script {
 	const struct script_settings *settings;
 	const struct description *description;
 	struct stack *stack;
-	FILE *out;
+	struct printer *out;
 
 	/* Worked out again when the event changes. */
 	const struct recorded_event *event;

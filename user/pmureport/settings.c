@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "pmureport/settings.h"
 
-#include <getopt.h>
-
+#include "syntax/option.h"
 #include "syntax/registers.h"
 
 #define BRIEF_ROWS	  25
@@ -108,6 +107,14 @@ static const struct option long_options[] = {
 	{ "top", required_argument, NULL, OPT_TOP },
 	{ "transactions", no_argument, NULL, OPT_TRANSACTIONS },
 	{}
+};
+
+static const struct option_set option_set = {
+	.short_options = short_options,
+	.long_options = long_options,
+	.hint = "see pmureport --help",
+	.perf_long_options =
+		"tui gtk hierarchy group inline parent vmlinux branch-history total-cycles mem-mode dump-raw-trace",
 };
 
 static int parse_percent(struct word word, const char *what, double *percent, struct error *error)
@@ -293,22 +300,6 @@ static int take_value(struct settings *settings, int option, const char *value, 
 	}
 }
 
-static int refuse_option(const char *argument, struct error *error)
-{
-	struct word rest = word_of(argument + strspn(argument, "-"));
-	struct suggestion suggestion = { .word = word_split(&rest, '=') };
-
-	if (strncmp(argument, "--", 2) != 0)
-		return fail(error, "unknown option '-%c'; see pmureport --help.", optopt);
-	for (const struct option *option = long_options; option->name; option++) {
-		if (word_is(suggestion.word, option->name) && rest.text)
-			return fail(error, "--%s takes no value.", option->name);
-		suggestion_consider(&suggestion, option->name);
-	}
-	suggestion_explain(&suggestion, "option", "see pmureport --help", error);
-	return -1;
-}
-
 static int check_combination(const struct settings *settings, struct error *error)
 {
 	const struct script_settings *script = &settings->script;
@@ -368,16 +359,13 @@ int settings_parse(struct settings *settings, int argc, char *const *argv, struc
 	settings->graph_threshold = DEFAULT_THRESHOLD;
 
 	for (optind = 0; !settings->wants_help;) {
-		const char *argument = argv[optind ?: 1];
-		int option = getopt_long(argc, argv, short_options, long_options, NULL);
+		int option = option_next(&option_set, argc, argv, error);
 		const char *value = optarg;
 
-		if (option == -1)
+		if (option < 0)
+			return -1;
+		if (!option)
 			break;
-		if (option == '?')
-			return refuse_option(argument, error);
-		if (option == ':')
-			return fail(error, "%s needs a value; see pmureport --help.", argument);
 		/* As in perf, -g takes the next argument unless that is an option. */
 		if (option == 'g' && !value && optind < argc && *argv[optind] != '-')
 			value = argv[optind++];

@@ -255,9 +255,12 @@ struct place *dso_place_in(struct dso *dso, uint64_t offset, const char *name, u
 
 struct place *dso_place(struct dso *dso, uint64_t offset)
 {
-	struct place *place = g_hash_table_lookup(dso->places, GSIZE_TO_POINTER(offset));
+	/* A symtab is searched as fast as the places are, but kallsyms isn't. */
+	bool exact = !dso->catalog->functions_suffice || dso->in_kernel;
+	struct place *place = exact ? g_hash_table_lookup(dso->places, GSIZE_TO_POINTER(offset)) :
+				      NULL;
 	const struct symbol *symbol = NULL;
-	uint64_t address;
+	uint64_t address, start;
 
 	if (place)
 		return place;
@@ -265,6 +268,7 @@ struct place *dso_place(struct dso *dso, uint64_t offset)
 		symbol = dso->kallsyms ? kallsyms_find(dso->kallsyms, address) :
 					 symtab_find(dso->symtab, address);
 	if (!symbol)
-		return dso_place_in(dso, offset, NULL, 0);
-	return dso_place_in(dso, offset, symbol->name, offset - (address - symbol->start));
+		return exact ? dso_place_in(dso, offset, NULL, 0) : dso->whole;
+	start = offset - (address - symbol->start);
+	return dso_place_in(dso, exact ? offset : start, symbol->name, start);
 }

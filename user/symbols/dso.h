@@ -70,6 +70,9 @@ struct catalog {
 	struct kallsyms *running_kallsyms;
 	struct kallsyms *cached_kallsyms;
 	unsigned int complaints;
+
+	/* A function may stand for the places in it, which are then never made. */
+	bool functions_suffice;
 };
 
 void catalog_init(struct catalog *catalog, const struct search_paths *paths,

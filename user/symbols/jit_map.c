@@ -29,7 +29,7 @@ static bool add_line(struct symtab *symtab, struct ranges **code, char *line)
 		line += strlen(BYTE_ORDER_MARK);
 	if (!*g_strchomp(line))
 		return true;
-	if (!take_hex(&line, &start) || !take_hex(&line, &size))
+	if (strchr(line, '\r') || !take_hex(&line, &start) || !take_hex(&line, &size))
 		return false;
 	ranges_put(code, &(struct range){ start, start + MIN(size, UINT32_MAX),
 					  .symbol = symtab_keep_name(symtab, g_strchug(line)) });

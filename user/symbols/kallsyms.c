@@ -49,7 +49,9 @@ static struct line line_at(const struct kallsyms *kallsyms, const char *byte)
 
 static bool is_function(const struct line *line)
 {
-	return line->address && line->name < line->end && memchr("tTwW", line->name[-2], 4);
+	char type = line->name < line->end ? g_ascii_tolower(line->name[-2]) : '?';
+
+	return line->address && (type == 't' || type == 'w');
 }
 
 static const char *copy_word(struct kallsyms *kallsyms, const char *start, const char *end)

@@ -5,7 +5,7 @@
 /* Newer than Debian 12's headers. */
 #define BRANCH_COUNTERS (1 << 19)
 
-#define HAS(fields, name) (!!((fields)&PERF_SAMPLE_##name))
+#define HAS(fields, name) (!!((fields) & PERF_SAMPLE_##name))
 
 static uint64_t word_from_start(struct cursor body, size_t index)
 {
