@@ -74,6 +74,7 @@ load_during_recording() {
 	assert_that "$(count '/task_target_75/' <listing) >= 20"
 	# By then perf has read the kernel's symbols, so without kcore it knows only the module.
 	quietly script_without_kcore >listing
+	# Shown only on a failure.
 	cut -c 18- listing | sort | uniq -c | sort -rn | sed -n 1,3p
 	assert_that "$(count '/pmusamp_test/' <listing) >= 20"
 }
