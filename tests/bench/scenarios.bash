@@ -42,8 +42,8 @@ describe_scenario() {
 		period=10000019
 		;;
 	startup-crowd) method=startup_crowd ;;
-	stat-hardirq) method=counting_cost workload=(kwork hardirq) size=100 ;;
-	stat-softirq) method=counting_cost workload=(netload) size=500 ;;
+	stat-hardirq) method=counting_cost workload=(kwork hardirq) size=500 ;;
+	stat-softirq) method=counting_cost workload=(netload) size=2000 ;;
 	idle) method=idle_cost workload=("$loads" medley) size=5 ;;
 	*) return 1 ;;
 	esac
@@ -97,17 +97,21 @@ startup_crowd() {
 	echo $((instructions - idle))
 }
 
+# Measured from inside: the tools' start-up varies by more than all the interrupts cost.
 run_counted() {
-	local counter=(pmustat)
+	local counter=(pmustat) found
 
 	[[ $tool != perf ]] || counter=(perf stat)
-	run "${counter[@]}" -a -e cycles,instructions "${workload[@]}" "$1"
+	export -f run read_model fail
+	# shellcheck disable=SC2016 # For the inner shell.
+	found=$("${counter[@]}" -a -e cycles,instructions \
+		bash -ec 'run "$@"; echo $instructions $reads $writes' bash "${workload[@]}" "$1" \
+		2>/tmp/errors) || fail "${counter[*]} failed: $(</tmp/errors)"
+	read -r instructions reads writes <<<"$found"
 	samples=0
 }
 
 counting_cost() {
-	# Into the page cache.
-	run_counted 1
 	measure_overhead run_counted
 	print_per_unit
 }

@@ -26,8 +26,12 @@ assert_little() {
 	assert_that "$(part "$1" instructions) < 0.05 * $(part total instructions)"
 }
 
+# Only ksoftirqd needs -a, with which idle time would be the task's.
 count_job() {
-	count_into counts -a -e instructions,cpu-clock kwork "$@"
+	local scope=()
+
+	[[ $1 != ksoftirqd ]] || scope=(-a)
+	count_into counts "${scope[@]}" -e instructions,cpu-clock kwork "$@"
 	assert_adds_up
 }
 
@@ -67,20 +71,21 @@ count_job() {
 
 # Prints what the whole machine executes for 3,000 more packets, and then what the tool counts.
 packets_with() {
-	local packets before after machine=() counted=()
+	local packets machine=() counted=()
 
+	cd /tmp || return
 	for packets in 1 500 3500; do
-		before=$(labstat | awk '$1 == "instructions" { print $2 }')
-		"$@" -x , -o /tmp/counts -e instructions netload $packets
-		after=$(labstat | awk '$1 == "instructions" { print $2 }')
-		machine+=($((after - before)))
-		counted+=("$(awk -F , '{ sum += $1 } END { printf "%.0f", sum }' /tmp/counts)")
+		"$@" -x , -o counts -e instructions sh -c "labstat; netload $packets; labstat" >model
+		machine+=("$(awk '$1 == "instructions" { n = $2 - n } END { printf "%.0f", n }' model)")
+		counted+=("$(awk -F , '{ sum += $1 } END { printf "%.0f", sum }' counts)")
 	done
 	echo $((machine[2] - machine[1])) $((counted[2] - counted[1]))
 }
 
 @test "the total is within 1% of perf's" {
 	needs pmu
+	# Or the first tool would also count reading the program from the host.
+	guest mix 10
 	count_into counts -e instructions,branches mix 10000
 	guest perf stat -x , -o reference -e instructions,branches mix 10000
 	for event in instructions branches; do
@@ -122,7 +127,8 @@ packets_with() {
 
 @test "-I prints what each interval added" {
 	needs pmu
-	guest pmustat -I 10 -x , -o counts -e instructions:u spin 20000000
+	# A write to the host's directory would take as long as the host likes.
+	guest sh -c 'pmustat -I 10 -x , -o /tmp/counts -e instructions:u spin 20000000 && cp /tmp/counts .'
 	grep , counts | tr , ' ' >intervals
 	assert_that "$(count <intervals) >= 4"
 	assert_near "$(awk '{ sum += $2 } END { print sum }' intervals)" 40000000 100000
