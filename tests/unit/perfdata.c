@@ -94,19 +94,19 @@ static void assert_whole_records(size_t start, size_t end)
 
 static void finished_file_holds_the_section(void **state)
 {
-	size_t entry;
-
 	begin(false);
 	finish();
 	read_back();
 	assert_memory_equal(file.data, "PERFILE2", 8);
 	assert_whole_records(u64_at(DATA_OFFSET), data_end());
 
-	/* Bit 200 is the highest, so its entry in the table is the last. */
-	assert_int_equal(u64_at(FEATURE_BITS + 24), 1ULL << (200 - 192));
-	entry = data_end() + 16 * __builtin_popcountll(u64_at(FEATURE_BITS));
-	assert_int_equal(u64_at(entry + 8), sizeof(section_v1));
-	assert_memory_equal(file.data + u64_at(entry), section_v1, sizeof(section_v1));
+	assert_memory_equal(file.data + data_end() - sizeof(section_v1), section_v1,
+			    sizeof(section_v1));
+
+	/* perf inject looks every feature bit up in a table of its own few. */
+	assert_int_equal(u64_at(FEATURE_BITS) >> 32, 0);
+	for (size_t word = 1; word < 4; word++)
+		assert_int_equal(u64_at(FEATURE_BITS + 8 * word), 0);
 }
 
 static void pipe_ends_with_the_section(void **state)

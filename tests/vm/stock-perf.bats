@@ -25,6 +25,9 @@ quietly() {
 	assert grep -qF '[k] softirq_target_75' table
 	assert grep -q ' net_rx_action+0x' listing
 	assert grep -q ' target_50+0x' listing
+
+	guest perf inject -i perf.data -o injected.data
+	guest perf script -i injected.data | cmp listing
 }
 
 @test "perf report -b and perf script read branches and registers" {

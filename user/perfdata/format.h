@@ -62,7 +62,6 @@ enum perfdata_feature {
 	PERFDATA_GROUP_DESC = 17,
 	PERFDATA_COMPRESSED = 27,
 	PERFDATA_CLOCK_DATA = 29,
-	PERFDATA_PMUSAMP = 200,
 };
 
 struct perfdata_event {

@@ -79,7 +79,7 @@ static void put_cpu(struct buffer *section, const struct counts *counts, size_t 
 }
 
 static void put_section(struct buffer *section, const struct recording *recording,
-			const struct counts *cpus, size_t cpu_count)
+			const struct counts *cpu)
 {
 	const struct event_list *list = &recording->request.list;
 	struct section_header header = {
@@ -90,7 +90,7 @@ static void put_section(struct buffer *section, const struct recording *recordin
 		.cpu_size = sizeof(struct section_cpu),
 		.tally_size = sizeof(struct section_tally),
 		.event_count = list->count,
-		.cpu_count = cpu_count,
+		.cpu_count = cpu ? 1 : 0,
 		.machine_features = recording->client.machine.features,
 		.duration_ns = recording_sampled_ns(recording),
 	};
@@ -103,17 +103,17 @@ static void put_section(struct buffer *section, const struct recording *recordin
 			event.contexts_measurable &= ~CONTEXT_BIT(HARDIRQ);
 		buffer_put(section, &event, sizeof(event));
 	}
-	for (size_t i = 0; i < cpu_count; i++)
-		put_cpu(section, &cpus[i], list->count);
+	if (cpu)
+		put_cpu(section, cpu, list->count);
 }
 
-/* Among the records, for streams without features. It holds one CPU at most, so as to fit. */
+/* Not a feature of its own, on which perf inject would crash. One CPU at most fits a record. */
 static int write_section_record(struct recording *recording, const struct counts *cpu)
 {
 	struct buffer section = {}, record = {};
 	int result;
 
-	put_section(&section, recording, cpu, cpu ? 1 : 0);
+	put_section(&section, recording, cpu);
 	record_put_update(&record, PERFDATA_UPDATE_PMUSAMP, 1, section.data, section.size);
 	result = writer_flush(&recording->writer, &record);
 	buffer_free(&section);
@@ -143,18 +143,16 @@ int metadata_finish(struct recording *recording)
 	const struct counts *cpus = stream_cpus(&recording->stream, &cpu_count);
 	int result = 0;
 
-	if (recording->output.pipe_format) {
-		for (size_t i = 0; i < cpu_count && !result; i++)
-			result = write_section_record(recording, &cpus[i]);
+	for (size_t i = 0; i < cpu_count && !result; i++)
+		result = write_section_record(recording, &cpus[i]);
+	if (result || recording->output.pipe_format)
 		return result;
-	}
 
 	describe_events(&recording->request, events);
 	features_add_events(&features, events, recording->request.list.count);
 	features_add_machine(&features);
 	features_add_clock(&features, recording->request.clock);
 	features_add_command_line(&features, recording->options->argv);
-	put_section(features_add(&features, PERFDATA_PMUSAMP), recording, cpus, cpu_count);
 	result = writer_finish(&recording->writer, &features);
 	features_free(&features);
 	return result;

@@ -320,15 +320,8 @@ static bool check_record(void)
 	return true;
 }
 
-static bool has_feature(const struct perfdata_header *header, int feature)
-{
-	return header->features[feature / 64] >> feature % 64 & 1;
-}
-
 static void check_file(struct perfdata_header *header)
 {
-	struct perfdata_section section;
-
 	read_into(&header->attr_size, sizeof(*header) - position);
 	skip_to(header->attrs.offset);
 	while (position < header->attrs.offset + header->attrs.size)
@@ -338,15 +331,6 @@ static void check_file(struct perfdata_header *header)
 	while (position < header->data.offset + header->data.size)
 		require(check_record());
 	require(position == header->data.offset + header->data.size);
-
-	if (!has_feature(header, PERFDATA_PMUSAMP))
-		return;
-	for (int feature = 0; feature < PERFDATA_PMUSAMP; feature++)
-		if (has_feature(header, feature))
-			read_block(sizeof(section));
-	read_into(&section, sizeof(section));
-	require(!fseek(stdin, section.offset, SEEK_SET));
-	check_counts(read_block(section.size));
 }
 
 static void print_counts(void)

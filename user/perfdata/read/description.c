@@ -199,9 +199,8 @@ static bool read_section(struct description *description, struct cursor *body)
 	struct cursor start = *body;
 	struct section_header header;
 
-	/* Somebody else may use our feature bit. */
 	if (take_u64(&start) != PMUSAMP_SECTION_MAGIC)
-		return true;
+		return false;
 	if (take_u32(&start) > PMUSAMP_SECTION_VERSION) {
 		description->too_new = true;
 		return true;
@@ -237,8 +236,13 @@ typedef bool (*feature_reader)(struct description *description, struct cursor *b
 static const feature_reader feature_readers[PERFDATA_FEATURE_BITS] = {
 	[PERFDATA_BUILD_ID] = read_build_ids,	  [PERFDATA_HOSTNAME] = read_hostname,
 	[PERFDATA_OSRELEASE] = read_release,	  [PERFDATA_CMDLINE] = read_command,
-	[PERFDATA_EVENT_DESC] = read_event_names, [PERFDATA_PMUSAMP] = read_section,
+	[PERFDATA_EVENT_DESC] = read_event_names,
 };
+
+bool description_add_section(struct description *description, struct cursor body)
+{
+	return read_section(description, &body) && !body.overrun;
+}
 
 bool description_wants_feature(uint64_t feature)
 {

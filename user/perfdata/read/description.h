@@ -48,6 +48,7 @@ void description_free(struct description *description);
 
 /* These return false for damaged input. */
 bool description_add_event(struct description *description, struct cursor attr, struct cursor ids);
+bool description_add_section(struct description *description, struct cursor body);
 bool description_add_feature(struct description *description, uint64_t feature, struct cursor body);
 bool description_add_build_id(struct description *description, uint16_t misc, struct cursor body);
 

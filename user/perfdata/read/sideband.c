@@ -74,7 +74,7 @@ static bool take_update(struct description *description, struct cursor *body, st
 		description_name_event(description, id, take_string(body));
 		break;
 	case PERFDATA_UPDATE_PMUSAMP:
-		return description_add_feature(description, PERFDATA_PMUSAMP, *body);
+		return description_add_section(description, *body);
 	case PMUSAMP_UPDATE_SYMBOL:
 		change->kind = CHANGE_KERNEL_SYMBOL;
 		change->mapping.start = take_u64(body);
