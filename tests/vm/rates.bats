@@ -109,3 +109,22 @@ abort_counts() {
 	guest pmurec -e tx-commit:pp -c 1 tsx 4
 	assert_equal "$(samples | count)" 24
 }
+
+# since_exec: the time of each sample, in milliseconds since the command began.
+since_exec() {
+	decode perf.data --show-task-events -F time | tr -d : |
+		awk '/COMM exec/ { began = $1 } NF == 1 { print 1000 * ($1 - began) }'
+}
+
+@test "-D samples only after a delay, or within ranges" {
+	guest pmurec -e cpu-clock -F 2000 -D 100 spin 100000000
+	since_exec >moments
+	assert_all '$1 > 95' moments
+	assert_near "$(count '$1 > 110 && $1 < 190' <moments)" 160 5
+
+	guest pmurec -e cpu-clock -F 2000 -D 30-70,120-160 spin 100000000
+	since_exec >moments
+	assert_all '$1 > 25 && $1 < 80 || $1 > 115 && $1 < 170' moments
+	assert_near "$(count <moments)" 160 20
+	assert grep -q 'in 0.080 s' .stderr
+}

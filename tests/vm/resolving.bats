@@ -167,3 +167,8 @@ on_overlay() {
 	mappings >ids
 	assert_all '$2 == "none"' ids
 }
+
+@test "the recorder stays under 20 MB, with ids, copied stacks and compression" {
+	guest env time -f %M -o peak pmurec -e cpu-clock -F 500 -a --call-graph dwarf -z spin 200000000
+	assert_that "$(sed -n 's/.*(\([0-9]*\) samples).*/\1/p' .stderr) >= 50 && $(<peak) < 20 * 1024"
+}

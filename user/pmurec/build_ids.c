@@ -15,7 +15,7 @@
 
 #include "pmurec/mapped_file.h"
 
-#define MAX_KNOWN_FILES 16384
+#define MAX_MEMORY (4 << 20)
 
 /* An inode's times lag by up to a tick. */
 #define LONGEST_TICK_NS (NSEC_PER_SEC / 100)
@@ -23,6 +23,7 @@
 struct known_file {
 	dev_t device; /* with inode, as mappings give them */
 	uint64_t inode;
+	const char *name; /* a container may know the same inode by another */
 	struct stat status;
 	uint64_t checked_ns; /* the status still held then; 0 if it was never read */
 	struct build_id id;
@@ -33,44 +34,51 @@ static int compare_files(const void *left, const void *right)
 {
 	const struct known_file *a = left, *b = right;
 
-	return COMPARE(a->inode, b->inode) ?: COMPARE(a->device, b->device);
+	return COMPARE(a->inode, b->inode)	     ?:
+		       COMPARE(a->device, b->device) ?:
+						       strcmp(a->name, b->name);
 }
 
 static void forget_files(struct build_ids *ids)
 {
 	tdestroy(ids->files, free);
 	ids->files = NULL;
-	ids->count = 0;
+	ids->memory = 0;
 }
 
 static struct known_file *find_file(struct build_ids *ids, const struct mapping *mapping)
 {
 	struct known_file key = { .device = makedev(mapping->major, mapping->minor),
-				  .inode = mapping->inode };
+				  .inode = mapping->inode,
+				  .name = mapping->name };
 	struct known_file **found = (struct known_file **)tfind(&key, &ids->files, compare_files);
 	struct known_file *file;
+	size_t name_size;
 
 	if (found)
 		return *found;
-	if (ids->count++ == MAX_KNOWN_FILES)
+	if (ids->memory > MAX_MEMORY)
 		forget_files(ids);
 
-	file = malloc(sizeof(*file));
+	name_size = strlen(key.name) + 1;
+	ids->memory += sizeof(*file) + name_size;
+	file = malloc(sizeof(*file) + name_size);
 	if (!file)
 		return NULL;
 	*file = key;
+	file->name = memcpy(file + 1, key.name, name_size);
 	if (tsearch(file, &ids->files, compare_files))
 		return file;
 	free(file);
 	return NULL;
 }
 
-static bool is_unchanged(const struct known_file *file, const char *name)
+static bool is_unchanged(const struct known_file *file)
 {
 	struct stat now;
 
 	if (!file->checked_ns ||
-	    (file->keepsake ? fstat(file->keepsake->fd, &now) : stat(name, &now)))
+	    (file->keepsake ? fstat(file->keepsake->fd, &now) : stat(file->name, &now)))
 		return false;
 	return now.st_dev == file->status.st_dev && now.st_ino == file->status.st_ino &&
 	       timespec_ns(now.st_ctim) == timespec_ns(file->status.st_ctim);
@@ -105,7 +113,7 @@ static bool check_file(struct build_ids *ids, struct known_file *file,
 	if (file->checked_ns > mapped_ns)
 		return true;
 	now = clock_ns(CLOCK_REALTIME);
-	if (!is_unchanged(file, mapping->name) && !read_file(ids, file, mapping))
+	if (!is_unchanged(file) && !read_file(ids, file, mapping))
 		return false;
 
 	/* Within a tick of one change, the next would not show. */

@@ -11,7 +11,7 @@
 struct build_ids {
 	bool enabled;
 	void *files; /* a tsearch() tree */
-	size_t count;
+	size_t memory;
 	struct keepsakes keepsakes;
 };
 

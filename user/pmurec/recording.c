@@ -184,6 +184,9 @@ static int start(struct recording *recording, struct error *error)
 
 	if (options->command && workload_release(&recording->workload, error))
 		return -1;
+	/* -D counts from when the command runs, however long its exec took. */
+	if (options->schedule.count)
+		recording->started_ns = monotonic_ns();
 	return output_commit(&recording->output, error);
 }
 
