@@ -17,17 +17,17 @@ every_counter() {
 	(IFS=, && echo "${events[*]}")
 }
 
-# flood ROUNDS TURNS OPTION...: the last round is a program of its own. The rings are large, so
-# that a counter which has gone silent can be told from one whose samples were lost.
+# flood ROUNDS TURNS OPTION...: the rings are large, so that a counter which has gone silent can be
+# told from one whose samples were lost.
 flood() {
-	pmurec -m 8192 "${@:3}" sh -c "roam $1 $2 50; exec roam 1 $2"
+	pmurec -m 8192 "${@:3}" roam "$1" "$2" 50
 }
 
 # assert_none_silent EVENTS: after `flood`, each has samples on each CPU from the last round.
 assert_none_silent() {
 	where '$1 == "series"' <facts >series
 	assert_equal "$(count <series)" $((LAB_SMP * $1))
-	assert_all "\$5 > $(fact last_rename)" series
+	assert_all "\$5 > $(fact last_round)" series
 }
 
 # assert_survives_flood LEVELS [OPTION]
@@ -37,7 +37,7 @@ assert_survives_flood() {
 	events=$(every_counter "$1")
 	settings=$(guest sysctl -a -r '^kernel.perf_')
 	# shellcheck disable=SC2046 # all_fields gives several words.
-	run -0 stress counted flood "$(size 1 4)" 20000 -e "$events" $(all_fields) "${@:2}"
+	run -0 stress counted flood "$(size 2 4)" 20000 -e "$events" $(all_fields) "${@:2}"
 	assert_output --regexp 'throttled [1-9]'
 	assert_accounted
 	assert_that "$(fact throttles) > 0"
@@ -66,7 +66,7 @@ assert_survives_flood() {
 	needs pebs
 	for fields in '' "$(all_fields)"; do
 		# shellcheck disable=SC2086 # There may be several words, or none.
-		stress counted flood "$(size 1 4)" 1000 -e instructions:upp -c 1 $fields
+		stress counted flood "$(size 2 4)" 1000 -e instructions:upp -c 1 $fields
 		assert_accounted
 		assert_none_silent 1
 	done

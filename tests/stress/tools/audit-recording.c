@@ -36,7 +36,7 @@ static struct series all_series[PMUSAMP_MAX_EVENTS][MAX_CPUS];
 static uint64_t event_count, position, type_counts[PERF_RECORD_MAX], longest_chain;
 static uint64_t overflows, written, filtered, lost, cpus_counted;
 static struct section_cpu health;
-static uint64_t last_rename;
+static uint64_t last_round;
 static bool seek_poison, allow_torn_end;
 static char block[UINT16_MAX + 1];
 
@@ -204,8 +204,6 @@ static void check_sideband(uint32_t type, struct cursor body)
 	body.end = trailer.next;
 	skip_words(&trailer, 1);
 	time = take_word(&trailer);
-	if (type == PERF_RECORD_COMM && time > last_rename)
-		last_rename = time;
 	cpu = take_word(&trailer);
 	series = series_of(take_word(&trailer), cpu);
 
@@ -215,6 +213,8 @@ static void check_sideband(uint32_t type, struct cursor body)
 	} else {
 		skip_words(&body, layouts[type].words);
 	}
+	if (type == PERF_RECORD_COMM && !strncmp(body.next, "last-round", body.end - body.next))
+		last_round = time;
 	if (layouts[type].has_name)
 		check_name(&body);
 	require(body.next == body.end);
@@ -346,7 +346,7 @@ static void print_totals(void)
 {
 	if (cpus_counted)
 		print_counts();
-	printf("bytes %lu\nlast_rename %lu\n", position, last_rename);
+	printf("bytes %lu\nlast_round %lu\n", position, last_round);
 	printf("samples %lu\nlongest_chain %lu\n", type_counts[PERF_RECORD_SAMPLE], longest_chain);
 	printf("forks %lu\nexits %lu\n", type_counts[PERF_RECORD_FORK],
 	       type_counts[PERF_RECORD_EXIT]);

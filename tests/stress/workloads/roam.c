@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * roam ROUNDS TURNS [PAUSE_MS]: each round, visit every CPU to work in user and in kernel mode, and
- * then pause. It loads all CPUs, yet never needs more than one of the host's.
+ * then pause. It loads all CPUs, yet never needs more than one of the host's. For the last round
+ * it takes the name "last-round".
  */
 #include <sched.h>
 #include <unistd.h>
@@ -36,6 +37,8 @@ int main(int argc, char **argv)
 	if (argc < 3)
 		errx(2, "usage: roam ROUNDS TURNS [PAUSE_MS]");
 	for (unsigned long rounds = parse_count(argv[1]); rounds; rounds--) {
+		if (rounds == 1)
+			name_thread("last-round");
 		for (int cpu = 0; cpu < cpus; cpu++)
 			visit(cpu, parse_count(argv[2]));
 		if (argc > 3)
