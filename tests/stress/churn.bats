@@ -38,7 +38,7 @@ hotplug() {
 	assert_all_cpus_sampled
 }
 
-# The lab's file system can't outlive a suspend of its devices, so this turns back before that.
+# Freezes tasks and calls the power notifiers, then turns back.
 suspend() {
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay
 	echo freezer >/sys/power/pm_test
