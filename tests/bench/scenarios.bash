@@ -99,15 +99,16 @@ startup_crowd() {
 
 # Measured from inside: the tools' start-up varies by more than all the interrupts cost.
 run_counted() {
-	local counter=(pmustat) found
+	local counter=(pmustat)
 
 	[[ $tool != perf ]] || counter=(perf stat)
-	export -f run read_model fail
 	# shellcheck disable=SC2016 # For the inner shell.
-	found=$("${counter[@]}" -a -e cycles,instructions \
-		bash -ec 'run "$@"; echo $instructions $reads $writes' bash "${workload[@]}" "$1" \
-		2>/tmp/errors) || fail "${counter[*]} failed: $(</tmp/errors)"
-	read -r instructions reads writes <<<"$found"
+	"${counter[@]}" -a -e cycles,instructions \
+		sh -ec 'labstat >/tmp/before; "$@"; labstat >/tmp/after' sh "${workload[@]}" "$1" \
+		&>/tmp/output || fail "${counter[*]} failed: $(</tmp/output)"
+	instructions=$(spent instructions)
+	reads=$(spent register_reads)
+	writes=$(spent register_writes)
 	samples=0
 }
 
