@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # `make` leaves ./pmusamp.ko, built for the running kernel, and the programs.
 
-BUILD      ?= build
-KDIR       ?= /lib/modules/$(shell uname -r)/build
-MODULE_DIR ?= $(BUILD)/module
+BUILD          ?= build
+KERNEL_RELEASE ?= $(shell uname -r)
+KDIR           ?= /lib/modules/$(KERNEL_RELEASE)/build
+MODULE_DIR     ?= $(BUILD)/module
 
 CFLAGS   ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wformat=2 \
@@ -18,7 +19,7 @@ all: module programs
 # $(call kbuild,DIRECTORY,SOURCES): Kbuild writes beside its sources, so each
 # kernel gets a tree of links to them.
 define kbuild
-	@test -d $(KDIR) || { echo "No kernel headers in $(KDIR): install linux-headers-$$(uname -r), or set KDIR." >&2; exit 1; }
+	@test -d $(KDIR) || { echo "No kernel headers in $(KDIR): install linux-headers-$(KERNEL_RELEASE), or set KDIR." >&2; exit 1; }
 	@mkdir -p $1 && find $1 -xtype l -delete && cp -rsf $(abspath $2) $1
 	+$(MAKE) -C $(KDIR) M=$(abspath $1) $(if $(WERROR),KCFLAGS=-Werror) modules
 endef
@@ -27,6 +28,8 @@ module:
 	$(call kbuild,$(MODULE_DIR),Kbuild kmod include)
 
 -include user/build.mk tests/build.mk tests/lab/build.mk tests/bench/build.mk tests/stress/build.mk
+
+include packaging/build.mk
 
 programs: $(PROGRAMS)
 
