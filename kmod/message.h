@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The stream's messages. Process context. Each fails if the socket is full or memory short. */
+/* The stream's messages. Process context, one at a time. Each fails if the socket is full or memory short. */
 #ifndef PMUSAMP_MESSAGE_H
 #define PMUSAMP_MESSAGE_H
 
@@ -21,5 +21,8 @@ int message_send_records(const struct recipient *to, u16 attribute, const void *
 int message_send_stats(const struct recipient *to, int cpu, const struct pmusamp_tally *tallies,
 		       unsigned int nr_events, const struct pmusamp_health *health);
 int message_send_end(const struct recipient *to);
+
+/* After a recording's last message. */
+void message_free_pages(void);
 
 #endif

@@ -309,5 +309,6 @@ void stream_cancel(void)
 {
 	irq_work_sync(&wake_work);
 	cancel_delayed_work_sync(&drain_work);
+	message_free_pages();
 	stream.started = false;
 }

@@ -2,8 +2,8 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # rows.bash and measure share their variables.
 # The rows beyond one event's samples on one CPU, and the methods of `measure` that they need.
 
-all_rows+=(dwarf lbr kernel-chain four-events switch switch-any switch-solo switch-solo-any
-	exec build startup-crowd stat-hardirq stat-softirq idle eight-cpus)
+all_rows+=(dwarf dwarf-deep lbr kernel-chain four-events switch switch-any switch-solo
+	switch-solo-any exec build startup-crowd stat-hardirq stat-softirq idle eight-cpus)
 
 loads=$(realpath "${BASH_SOURCE[0]%/*}/loads")
 readonly crowd_size=2000
@@ -19,7 +19,12 @@ describe_scenario() {
 	dwarf)
 		# With its default buffer perf would lose samples.
 		options=(--call-graph dwarf -m 2048) workload=(depth 14) size=3000000
-		sample_bytes=1000
+		# pmurec stops at the top of the stack: 14 frames, the registers and the rest.
+		sample_bytes=450
+		;;
+	dwarf-deep)
+		options=(--call-graph dwarf -m 2048) workload=(depth 600) size=3000000
+		sample_bytes=8192
 		;;
 	lbr)
 		options=(--call-graph lbr) workload=(depth 14) size=10000000 sample_bytes=360
@@ -34,7 +39,8 @@ describe_scenario() {
 	switch*)
 		method=unit_cost workload=(rally) size=2000 units=2 period=100003
 		[[ $1 != *-solo* ]] || options+=(--no-inherit)
-		[[ $1 != *-any ]] || options+=(-j any) needs=lbr sample_bytes=360
+		# Both tools cut a stack at each switch, which leaves a few branches.
+		[[ $1 != *-any ]] || options+=(-j any) needs=lbr sample_bytes=72
 		;;
 	exec) method=unit_cost workload=("$loads" loop) size=20 named_each=1 period=1000003 ;;
 	build)

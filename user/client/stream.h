@@ -9,7 +9,8 @@
 #include "util/buffer.h"
 #include "util/message.h"
 
-#define STREAM_BATCH 16
+/* Few, so that the buffers stay in the cache between the read and the write. */
+#define STREAM_BATCH 2
 
 /* One PMUSAMP_CMD_STATS. */
 struct counts {
