@@ -42,7 +42,7 @@ describe_scenario() {
 		# Both tools cut a stack at each switch, which leaves a few branches.
 		[[ $1 != *-any ]] || options+=(-j any) needs=lbr sample_bytes=72
 		;;
-	exec) method=unit_cost workload=("$loads" loop) size=20 named_each=1 period=1000003 ;;
+	exec) method=unit_cost workload=("$loads" loop) size=40 named_each=1 period=1000003 ;;
 	build)
 		method=unit_cost workload=("$loads" build) size=2 units=3 named_each=3
 		period=10000019
@@ -84,20 +84,21 @@ unit_cost() {
 }
 
 startup_crowd() {
-	local idle
+	local idle crowd_pid
 
 	reset_perf_limits
 	options+=(-a) period=1000003
 	recorder "$tool"
 	crowd $crowd_size >/tmp/crowd &
+	crowd_pid=$!
 	until [[ -s /tmp/crowd ]]; do
 		sleep 1
 	done
 	run /bin/true
 	idle=$instructions
 	run "${record[@]}" true
-	kill $!
-	wait
+	kill $crowd_pid
+	wait $crowd_pid
 	rm /tmp/crowd
 	check_names $crowd_size
 	echo $((instructions - idle))

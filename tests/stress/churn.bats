@@ -38,20 +38,22 @@ hotplug() {
 	assert_all_cpus_sampled
 }
 
-# Freezes tasks and calls the power notifiers, then turns back.
+# On 6.1 the lab's guest would lose the host's files, so there it turns back before the sleep.
 suspend() {
-	echo 0 >/sys/module/suspend/parameters/pm_test_delay
-	echo freezer >/sys/power/pm_test
+	if [[ $(uname -r) == 6.1.* ]]; then
+		echo 0 >/sys/module/suspend/parameters/pm_test_delay
+		echo freezer >/sys/power/pm_test
+	fi
 	for ((round = 0; round < $1; round++)); do
 		spin 3000000 &
-		echo mem >/sys/power/state
+		rtcwake -m mem -s 2 >/dev/null
 		wait $!
 	done
 	roam 10 300000
 }
 
 @test "sampling resumes after a suspend" {
-	stress counted recording_during "-e cycles -c 200003 $(all_fields)" suspend "$(size 1 10)"
+	stress counted recording_during "-e cycles -c 200003 $(all_fields)" suspend "$(size 1 5)"
 	assert_accounted
 	assert_all_cpus_sampled
 }

@@ -9,10 +9,7 @@
 #include "syntax/number.h"
 
 const struct builtin_event builtin_events[] = {
-#define GENERIC(name, id, description)                                    \
-	{                                                                 \
-		name, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id, description \
-	}
+#define GENERIC(name, id, description) { name, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id, description }
 	GENERIC("cycles", CPU_CYCLES, "Cycles of the core, at its current speed"),
 	GENERIC("cpu-cycles", CPU_CYCLES, "As cycles"),
 	GENERIC("ref-cycles", REF_CPU_CYCLES, "Cycles at a constant speed"),
