@@ -7,7 +7,7 @@
 #define DATA_HEADERS (NLMSG_HDRLEN + GENL_HDRLEN + NLA_HDRLEN)
 
 static_assert(DATA_HEADERS + MESSAGE_MAX_RECORDS <= PMUSAMP_MAX_MESSAGE);
-static_assert(MESSAGE_MAX_RECORDS <= MAX_SKB_FRAGS * PAGE_SIZE);
+static_assert(DIV_ROUND_UP(MESSAGE_MAX_RECORDS, PAGE_SIZE) <= MAX_SKB_FRAGS);
 
 /*
  * Straight to the socket that we hold. genlmsg_unicast() would look up its port, which is free

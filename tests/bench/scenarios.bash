@@ -55,6 +55,23 @@ describe_scenario() {
 	esac
 }
 
+# Ticks go by while the host serves a file, so what the loads execute must not come from there.
+keep_programs_in_memory() {
+	local directory programs file
+
+	modprobe overlay
+	for directory in /etc /usr; do
+		mkdir -p "/tmp/overlay$directory"/{upper,work}
+		mount -t overlay overlay $directory -o "lowerdir=$directory" \
+			-o "upperdir=/tmp/overlay$directory/upper,workdir=/tmp/overlay$directory/work"
+	done
+	mapfile -t programs < <(type -P true bash make cc as rm mkdir && cc -print-prog-name=cc1)
+	for file in /etc/ld.so.cache /usr/include/stdc-predef.h "${programs[@]}" \
+		$(ldd "${programs[@]}" | grep -o '/[^ ]* (' | cut -d ' ' -f 1 | sort -u); do
+		touch "$file"
+	done
+}
+
 check_names() {
 	local count
 

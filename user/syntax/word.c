@@ -2,7 +2,6 @@
 /* Words, tables of names, and suggestions for misspelt ones. */
 #include "syntax/word.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -48,11 +47,10 @@ static size_t edit_distance(struct word word, const char *name)
 	for (size_t i = 0; i <= word.length; i++)
 		row[i] = i;
 	for (; *name; name++) {
-		int letter = tolower((unsigned char)*name);
 		size_t diagonal = row[0]++;
 
 		for (size_t i = 1; i <= word.length; i++) {
-			bool differs = tolower((unsigned char)word.text[i - 1]) != letter;
+			bool differs = strncasecmp(&word.text[i - 1], name, 1) != 0;
 			size_t replaced = diagonal + differs;
 
 			diagonal = row[i];
