@@ -14,7 +14,7 @@ $(BUILD)/bin/depth32: WORKLOAD_FLAGS += -m32 -ffreestanding -nostdlib -fno-stack
 $(BUILD)/bin/latecomer: WORKLOAD_FLAGS := -O2 -g -D_GNU_SOURCE
 $(BUILD)/bin/plugin: WORKLOAD_FLAGS := -O2 -g -shared -fPIC
 
-$(WORKLOADS): $(BUILD)/bin/%: tests/workloads/%.c $(wildcard tests/workloads/*.h)
+$(WORKLOADS): $(BUILD)/bin/%: tests/workloads/%.c $(wildcard tests/workloads/*.h) tests/build.mk
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) $(WORKLOAD_FLAGS) -o $@ $<
 
