@@ -8,7 +8,6 @@
 
 #include "clock.h"
 #include "compat.h"
-#include "context.h"
 #include "sample.h"
 #include "throttle.h"
 
@@ -35,7 +34,7 @@ static enum hrtimer_restart tick(struct hrtimer *timer)
 
 	if (regs) {
 		throttle_start_clock(sampler);
-		hit_init(&hit, sampler, regs, context_under_hardirq());
+		hit_init(&hit, sampler, regs, false);
 		sample_take(sampler, counter, &hit);
 		if (!throttle_charge(sampler, hit.time,
 				     interrupt_overhead(sampler, timer, hit.time)))

@@ -72,8 +72,7 @@ void count_read(struct pmusamp_count *counts)
 		const struct sampler *sampler = sampler_of(cpu);
 
 		for (i = 0; sampler && i < sampler->plan->nr_sources; i++)
-			for (event = sampler->counters[i].source->events; event;
-			     event = event->next)
+			for (event = sampler->counters[i].events; event; event = event->next)
 				add_count(&counts[event->id - 1], &sampler->counters[i].count);
 	}
 }

@@ -5,7 +5,6 @@
 #include <asm/nmi.h>
 
 #include "branch.h"
-#include "context.h"
 #include "overflow.h"
 #include "precise.h"
 #include "throttle.h"
@@ -86,7 +85,7 @@ static __always_inline void serve(struct sampler *sampler, struct pt_regs *regs,
 	struct hit hit;
 
 	throttle_start_clock(sampler);
-	hit_init(&hit, sampler, regs, context_under_nmi());
+	hit_init(&hit, sampler, regs, true);
 	if (pmu.late_nmis)
 		expect_strays(sampler, hweight64(pending), hit.time);
 	if (unlikely(pending != slots))

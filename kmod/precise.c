@@ -80,7 +80,7 @@ static noinline void restart_stalled(struct sampler *sampler)
 		if (!(stalled & counter->hardware.slot_bit))
 			continue;
 		counter->overflows++;
-		for (event = counter->source->events; event; event = event->next)
+		for (event = counter->events; event; event = event->next)
 			sampler->tallies[event->id - 1].lost++;
 		pmu_load(&counter->hardware, counter->period.events);
 	}
@@ -151,7 +151,7 @@ void precise_flush(struct sampler *sampler)
 
 	WRITE_ONCE(sampler->flushing, true);
 	barrier();
-	hit_init(&hit, sampler, task_pt_regs(current), PMUSAMP_CONTEXT_TASK);
+	hit_init(&hit, sampler, task_pt_regs(current), false);
 	drain(sampler, &hit);
 	barrier();
 	WRITE_ONCE(sampler->flushing, false);

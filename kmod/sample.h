@@ -5,6 +5,7 @@
 #include <linux/ktime.h>
 #include <linux/sched/task_stack.h>
 
+#include "context.h"
 #include "record.h"
 #include "sampler.h"
 #include "stream.h"
@@ -32,13 +33,18 @@ struct hit {
 };
 
 static __always_inline void hit_init(struct hit *hit, const struct sampler *sampler,
-				     struct pt_regs *regs, enum pmusamp_context context)
+				     struct pt_regs *regs, bool in_nmi_handler)
 {
 	hit->regs = regs;
 	hit->precise = NULL;
 	hit->time = ktime_get_mono_fast_ns();
-	hit->context = context;
-	hit->place = user_mode(regs) ? PLACE_USER : PLACE_KERNEL(context);
+	if (user_mode(regs)) {
+		hit->context = PMUSAMP_CONTEXT_TASK;
+		hit->place = PLACE_USER;
+	} else {
+		hit->context = in_nmi_handler ? context_under_nmi() : context_under_hardirq();
+		hit->place = PLACE_KERNEL(hit->context);
+	}
 
 	/* Counters start a little before a target does, and interrupts come late. */
 	if (sampler->plan->per_task && unlikely(!target_is_sampled(current)))
@@ -139,7 +145,7 @@ static __always_inline size_t sample_write(struct sample_head *head, const struc
 static __always_inline void sample_take(struct sampler *sampler, struct counter *counter,
 					const struct hit *hit)
 {
-	const struct event *event = counter->source->events;
+	const struct event *event = counter->events;
 
 	counter->overflows++;
 	do {

@@ -76,6 +76,7 @@ static void init_counter(struct sampler *sampler, struct counter *counter,
 	u64 min = max(min_period(source), pmu.min_period);
 
 	counter->source = source;
+	counter->events = source->events;
 	if (source_is_clock(source)) {
 		counter->ring = &sampler->rings[RING_CLOCK];
 		clock_init(counter);
@@ -188,7 +189,7 @@ static int arm_pmu(struct sampler *sampler, struct refusal *refusal)
 
 	err = pmu_arm(cpu, &i, refusal);
 	if (err) {
-		refusal->event_id = counter_of(cpu->counters[i])->source->events->id;
+		refusal->event_id = counter_of(cpu->counters[i])->events->id;
 		return err;
 	}
 
@@ -290,7 +291,7 @@ void sampler_add_counts(const struct sampler *sampler, struct pmusamp_tally *tal
 	for (i = 0; i < sampler->plan->nr_sources; i++) {
 		const struct counter *counter = &sampler->counters[i];
 
-		for (event = counter->source->events; event; event = event->next) {
+		for (event = counter->events; event; event = event->next) {
 			const struct pmusamp_tally *own = &sampler->tallies[event->id - 1];
 			struct pmusamp_tally *sum = &tallies[event->id - 1];
 

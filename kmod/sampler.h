@@ -23,6 +23,7 @@ enum ring_kind {
 /* A source on one CPU. */
 struct counter {
 	const struct source *source;
+	const struct event *events; /* the source's, one load nearer */
 	struct ring *ring;
 	u64 overflows;
 	struct period period;

@@ -30,14 +30,15 @@ assert_adds_up() {
 		"$(awk '$2 != "all" && $4 { print $1, $2, $4 }' counts | sort)"
 }
 
-# stored_counts: the sums of overflows, filtered and lost in the last section of a file with one
-# event. As u64 words, a header of 6 and an event of 2 precede each CPU's 6, and its tally of 7.
+# stored_counts: the sums of overflows, filtered and lost over the CPUs' sections, in a file with
+# one event. Each record holds the magic twice, and the first record has no CPU. As u64 words, a
+# header of 6, an event of 2 and a CPU of 6 precede the tally.
 stored_counts() {
 	local start
 
-	start=$(grep -aob PMUSAMP perf.data | tail -n 1 | cut -d : -f 1)
-	od -An -v -t u8 -w104 -j $((start + 64)) perf.data |
-		awk '{ a += $7; b += $8; c += $9 } END { print a, b, c }'
+	for start in $(grep -aob PMUSAMP perf.data | awk -F : 'NR > 2 && NR % 2 == 0 { print $1 }'); do
+		od -An -t u8 -w24 -j $((start + 8 * 14)) -N 24 perf.data
+	done | awk '{ a += $1; b += $2; c += $3 } END { print a, b, c }'
 }
 
 total() {
