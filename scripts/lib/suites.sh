@@ -26,8 +26,9 @@ except() {
 	grep -Ev "/($1)\.bats$"
 }
 
+# Failing allocations needs the debug kernel, which takes long to build.
 everyday_files() {
-	bats_files tests | grep -v '^tests/workflows/'
+	bats_files tests | grep -v '^tests/workflows/' | except allocations
 }
 
 # That file touches each main feature once, in a single boot.

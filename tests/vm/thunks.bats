@@ -43,7 +43,8 @@ assert_sees_through() {
 	# A return thunk's return is the function's own.
 	record_branches any_ret kwork task 200 tail 200
 	assert_that "$(count '$2 == "call_burst"' <all) >= 100"
-	assert_none '$1 ~ /indirect.*thunk/ || $2 ~ /thunk|safe_ret/' all
+	# An interrupt that came inside a thunk returns there.
+	assert_none '$1 ~ /indirect.*thunk/ || $1 !~ /_iret$/ && $2 ~ /thunk|safe_ret/' all
 	assert_that "$(percent '$2 ~ /_target_/' <all) < 1"
 
 	record_branches ind_call netload 5000
