@@ -38,9 +38,9 @@ hotplug() {
 	assert_all_cpus_sampled
 }
 
-# On 6.1 the lab's guest would lose the host's files, so there it turns back before the sleep.
+# suspend ROUNDS KERNEL. Two kernels would lose the host's files, so they turn back before the sleep.
 suspend() {
-	if [[ $(uname -r) == 6.1.* ]]; then
+	if [[ $2 == 6.1 || $2 == debug ]]; then
 		echo 0 >/sys/module/suspend/parameters/pm_test_delay
 		echo freezer >/sys/power/pm_test
 	fi
@@ -53,7 +53,8 @@ suspend() {
 }
 
 @test "sampling resumes after a suspend" {
-	stress counted recording_during "-e cycles -c 200003 $(all_fields)" suspend "$(size 1 5)"
+	stress counted recording_during "-e cycles -c 200003 $(all_fields)" suspend "$(size 1 5)" \
+		"$LAB_KERNEL"
 	assert_accounted
 	assert_all_cpus_sampled
 }

@@ -37,6 +37,7 @@ timed() {
 }
 
 @test "requests past a stated limit are refused within a few milliseconds" {
+	needs lean
 	stress without_watchdog exceed-limits >answers
 	where '$1 ~ /_max$/' <answers >within
 	where '$1 !~ /_max$/' <answers >beyond

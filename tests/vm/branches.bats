@@ -84,11 +84,12 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond random loo
 }
 
 @test "-j any_call,any_ret,u,k has the way into the kernel and out" {
+	needs lean
 	assert_filter any_call,any_ret,u,k call zero_call ind_call ret ind_ret syscall sysret
 }
 
 @test "-j call,u,k keeps system calls, which perf leaves out" {
-	needs lbr
+	needs lbr lean
 	record_both call,u,k
 	assert_equal "$(sites reference.data)" "$(pairs call zero_call)"
 	assert_equal "$(sites perf.data)" "$(pairs call zero_call syscall)"

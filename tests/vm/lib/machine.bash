@@ -40,10 +40,11 @@ machine_start() {
 	export machine=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR} machine_features=''
 	if [[ ${TEST_HARDWARE:-} ]]; then
 		(($# == 0)) || return 0
-		machine_features=$(hardware_features | xargs)
+		machine_features="lean $(hardware_features | xargs)"
 		launcher=(env "PATH=$root/build/bin:$PATH")
 	else
 		machine_features="lab $(model_features "$LAB_CPU")"
+		[[ $LAB_KERNEL == debug ]] || machine_features+=" lean"
 		launcher=("$root/scripts/lab" --cpu "$LAB_CPU" --kernel "$LAB_KERNEL")
 		launcher+=(--smp "$LAB_SMP" "$@" --)
 	fi
