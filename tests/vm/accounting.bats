@@ -36,7 +36,7 @@ assert_adds_up() {
 stored_counts() {
 	local start
 
-	for start in $(grep -aob PMUSAMP perf.data | awk -F : 'NR > 2 && NR % 2 == 0 { print $1 }'); do
+	grep -aob PMUSAMP perf.data | awk -F : 'NR > 2 && NR % 2 == 0 { print $1 }' | while read -r start; do
 		od -An -t u8 -w24 -j $((start + 8 * 14)) -N 24 perf.data
 	done | awk '{ a += $1; b += $2; c += $3 } END { print a, b, c }'
 }
