@@ -10,23 +10,37 @@
 #define BUDGET_WINDOW_NS 20000000ULL
 #define BUDGET_NS	 (BUDGET_WINDOW_NS * PMUSAMP_MAX_CPU_PERCENT / 100)
 
-/* An interrupt that seems longer was held up, by an SMI or a hypervisor. */
-#define BUDGET_MAX_CHARGE_NS (BUDGET_NS / 8)
+/*
+ * A longer interrupt, or pause between two, counts only this much. It may be time that an SMI or
+ * a hypervisor took, and the share that matters is of the time that the CPU really runs.
+ */
+#define BUDGET_MAX_STEP_NS (BUDGET_NS / 8)
 
 struct budget {
-	u64 window_end;
-	u64 spent;
+	u64 last;
+	u64 elapsed, spent; /* in this window */
 };
 
-/* Charges an interrupt that began at @now. Returns false if none may follow before window_end. */
+/* Charges an interrupt that began at @now. Returns false if the window's budget is spent. */
 static __always_inline bool budget_charge(struct budget *budget, u64 now, u64 cost)
 {
-	if (unlikely(now >= budget->window_end)) {
-		budget->window_end = now + BUDGET_WINDOW_NS;
+	budget->elapsed += min_t(u64, now - budget->last, BUDGET_MAX_STEP_NS);
+	budget->last = now;
+	if (unlikely(budget->elapsed >= BUDGET_WINDOW_NS)) {
+		budget->elapsed = 0;
 		budget->spent = 0;
 	}
-	budget->spent += min_t(u64, cost, BUDGET_MAX_CHARGE_NS);
+	budget->spent += min_t(u64, cost, BUDGET_MAX_STEP_NS);
 	return budget->spent < BUDGET_NS;
+}
+
+/* Gives up the rest of the window. Returns when the next begins. */
+static inline u64 budget_end_window(struct budget *budget)
+{
+	u64 next = budget->last + BUDGET_WINDOW_NS - budget->elapsed;
+
+	*budget = (struct budget){ .last = next };
+	return next;
 }
 
 #endif

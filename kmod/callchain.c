@@ -10,7 +10,7 @@
 
 /*
  * A frame is the caller's frame pointer and the return address, in words of @word bytes. One
- * range check on each pointer stands for access_ok(), and the first is known to be mapped.
+ * range check on each further pointer stands for access_ok().
  */
 static __always_inline u64 *follow_frames(u64 *out, const u64 *end, unsigned long frame, int word)
 {
@@ -29,11 +29,9 @@ static __always_inline u64 *follow_frames(u64 *out, const u64 *end, unsigned lon
 			unsafe_get_user(next, (u32 __user *)frame, done);
 			unsafe_get_user(address, (u32 __user *)frame + 1, done);
 		}
-		/* perf would read a "kernel address" here as a mark, or resolve it as one. */
-		if (is_kernel_address(address))
-			break;
-		*out++ = address;
-		if (next == frame || next - LOWEST_FRAME > span)
+		/* perf would read garbage with the top bit set as a mark. @end bounds a cycle. */
+		*out++ = address & LONG_MAX;
+		if (next - LOWEST_FRAME > span)
 			break;
 		/* A mispredicted check must not lead to a load from kernel memory. */
 		frame = next & LONG_MAX;
@@ -43,19 +41,32 @@ done:
 	return out;
 }
 
-static u64 *walk_user(u64 *out, const u64 *end, struct pt_regs *regs)
+/* Not inline, which leaves its loop enough registers. */
+static noinline u64 *follow_long_frames(u64 *out, const u64 *end, unsigned long frame)
+{
+	return follow_frames(out, end, frame, sizeof(u64));
+}
+
+/* In the kernel, the page tables in use may not be the task's, and only this call can tell. */
+static bool may_read(const struct hit *hit, unsigned long address)
+{
+	u8 probe;
+
+	return user_mode(hit->regs) ||
+	       !copy_from_user_nmi(&probe, (void __user *)address, sizeof(probe));
+}
+
+static u64 *walk_user(u64 *out, const u64 *end, const struct hit *hit, struct pt_regs *regs)
 {
 	bool long_mode = user_64bit_mode(regs);
 	unsigned long frame = long_mode ? regs->bp : (u32)regs->bp;
-	u8 probe;
 
-	/* Only this call can tell whether the page tables in use are the task's. */
-	if (frame < regs->sp || copy_from_user_nmi(&probe, (void __user *)frame, sizeof(probe)))
+	if (frame < regs->sp || frame >= TASK_SIZE_MAX || !may_read(hit, frame))
 		return out;
 
 	pagefault_disable();
 	if (long_mode)
-		out = follow_frames(out, end, frame, sizeof(u64));
+		out = follow_long_frames(out, end, frame);
 	else
 		out = follow_frames(out, end, frame, sizeof(u32));
 	pagefault_enable();
@@ -85,7 +96,7 @@ u64 *callchain_write(u64 *out, const struct sampler *sampler, const struct event
 		*out++ = PERF_CONTEXT_USER;
 		*out++ = ip;
 		if (!event->branches.call_stack)
-			out = walk_user(out, end, user_regs);
+			out = walk_user(out, end, hit, user_regs);
 	}
 
 	*count = out - count - 1;

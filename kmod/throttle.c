@@ -23,7 +23,7 @@ static void wait_for_window(struct irq_work *work)
 		sampler->throttled_at = ktime_get_mono_fast_ns();
 		sampler->health.throttles++;
 		sideband_throttle(PERF_RECORD_THROTTLE);
-		hrtimer_start(&sampler->throttle_timer, sampler->budget.window_end,
+		hrtimer_start(&sampler->throttle_timer, budget_end_window(&sampler->budget),
 			      HRTIMER_MODE_ABS_PINNED_HARD);
 	}
 	sampler_update(sampler);

@@ -58,7 +58,7 @@ describe() {
 		workload=(aborter) size=11000 sample_bytes=48 gain=1 needs=tsx
 		;;
 	startup) method=startup gain=10 ;;
-	memory) method=memory options=("$registers" -m 1024) period=5003 sample_bytes=192 ;;
+	memory) method=memory options=("$registers" -m 1024) period=10007 size=21000 sample_bytes=192 ;;
 	*) describe_scenario "$1" || return ;;
 	esac
 	[[ $1 != rate-* ]] || method=highest_rate

@@ -72,7 +72,7 @@ static u64 run_interrupts(u64 cost, u64 gap, u64 *throttles)
 		if (budget_charge(&budget, now, cost)) {
 			now += cost + gap;
 		} else {
-			now = budget.window_end;
+			now = budget_end_window(&budget);
 			++*throttles;
 		}
 	}
@@ -92,6 +92,19 @@ static void only_interrupts_over_the_budget_are_throttled(void **state)
 	}
 }
 
+/* A hypervisor runs the CPU for a tenth of the time, in which it does nothing but interrupt. */
+static void a_flood_is_throttled_also_when_most_time_is_stolen(void **state)
+{
+	struct budget budget = {};
+	u64 now = 0, spent = 0;
+
+	for (; budget_charge(&budget, now, 2000); spent += 2000) {
+		now += spent % 1000000 ? 2000 : 9000000;
+		assert_true(spent < 2 * BUDGET_NS);
+	}
+	assert_true(budget_end_window(&budget) - now > BUDGET_NS);
+}
+
 static void one_interrupt_that_was_held_up_does_not_throttle(void **state)
 {
 	assert_true(budget_charge(&(struct budget){}, 1, SECOND));
@@ -104,6 +117,7 @@ int main(void)
 		cmocka_unit_test(a_steered_period_stays_in_range_whatever_the_clock_does),
 		cmocka_unit_test(the_overshoot_counts_towards_the_next_period),
 		cmocka_unit_test(only_interrupts_over_the_budget_are_throttled),
+		cmocka_unit_test(a_flood_is_throttled_also_when_most_time_is_stolen),
 		cmocka_unit_test(one_interrupt_that_was_held_up_does_not_throttle),
 	};
 

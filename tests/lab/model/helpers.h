@@ -3,6 +3,7 @@
 DEF_HELPER_2(lab_block, void, env, i64)
 DEF_HELPER_1(lab_halt, void, env)
 DEF_HELPER_FLAGS_1(lab_pause, TCG_CALL_NO_RWG, void, env)
+DEF_HELPER_1(lab_breakpoint, void, env)
 DEF_HELPER_1(lab_rdpmc, void, env)
 DEF_HELPER_3(lab_access, void, env, tl, i32)
 DEF_HELPER_2(lab_xbegin, void, env, tl)

@@ -6,7 +6,10 @@
  */
 #include "lab.h"
 #include "exec/translation-block.h"
+#include "exec/cpu_ldst.h"
+#include "exec/tb-flush.h"
 
+#define OPCODE_INT3	    0xcc
 #define SPIN_LOOP_LENGTH    200
 #define PAUSES_BEFORE_YIELD 200
 
@@ -167,4 +170,16 @@ bool lab_interrupt(CPUX86State *env, bool external)
 	cpu->last = (struct lab_instruction){ .ip = lab_ip(cpu), .branch = LAB_FAR };
 	env->lab.deadline = 0;
 	return false;
+}
+
+/*
+ * QEMU drops a page's translations before it stores to it, so another CPU can translate the old
+ * byte in between. The kernel patches code by way of an INT3, and dies of one that outlives that.
+ */
+void helper_lab_breakpoint(CPUX86State *env)
+{
+	if (cpu_ldub_code(env, env->segs[R_CS].base + env->eip) == OPCODE_INT3)
+		return;
+	tb_flush(env_cpu(env));
+	cpu_loop_exit(env_cpu(env));
 }

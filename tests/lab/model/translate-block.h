@@ -136,6 +136,11 @@ static bool lab_gen_instruction(DisasContext *s, const X86DecodedInsn *decode)
 		gen_helper_lab_pause(tcg_env);
 		return true;
 	}
+	if (gen == gen_INT3 && cur_insn_len(s) == 1 && (tb_cflags(s->base.tb) & CF_PARALLEL)) {
+		gen_update_cc_op(s);
+		gen_update_eip_cur(s);
+		gen_helper_lab_breakpoint(tcg_env);
+	}
 	if (gen == gen_RDMSR)
 		lab_gen_model_call(s, DISAS_TOO_MANY);
 	if (gen == gen_HLT)
