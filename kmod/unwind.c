@@ -5,6 +5,7 @@
  * it, once, and leave to it every frame that is not a plain call within one stack.
  */
 #include <linux/hash.h>
+#include <linux/sched/task_stack.h>
 #include <asm/unwind.h>
 
 #include "mappings.h"
@@ -141,7 +142,12 @@ static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state, struct
 	}
 	if (is_plain(state))
 		out = follow_rules(out, end, state, cache);
-	unwind_next_frame(state);
+
+	/* Above the entry code there are only user mode's registers. */
+	if (is_plain(state) && state->sp == (unsigned long)task_pt_regs(current))
+		state->stack_info.type = STACK_TYPE_UNKNOWN;
+	else
+		unwind_next_frame(state);
 	return out;
 }
 
