@@ -136,6 +136,10 @@ static u64 *advance(u64 *out, const u64 *end, struct unwind_state *state, struct
 {
 	const struct unwind_rule *rule = rule_for(cache, state->ip);
 
+	/* Early in an interrupt's entry, registers that the next step needs may be lost. Do not warn. */
+	if (state->regs && !state->full_regs)
+		state->error = true;
+
 	if (is_plain(state) && !is_rule_for(rule, state->ip)) {
 		step_and_learn(cache, state);
 		return out;

@@ -52,7 +52,7 @@ assert_as_many() {
 }
 
 @test "--call-graph dwarf goes on from the kernel, through a library without frame pointers" {
-	needs pmu
+	needs pmu lean
 	record_both -e cycles:k -c 100003 --call-graph dwarf,16384 \
 		dd if=/dev/zero of=/dev/null bs=4k count=10000 status=none
 	for file in reference.data perf.data; do
