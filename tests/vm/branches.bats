@@ -148,7 +148,10 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond random loo
 	guest pmurec -e cycles:u -c 50021 -j ind_call mix 10000
 	branches | symbolize mix >calls
 	assert_mix 2 calls
-	assert_that "$(samples perf.data brstack | percent 'NF >= 7 + 16') >= 75"
+	# AMD has only 16 entries, and marks some of them for dropping.
+	depth=16
+	[[ ${machine_features:?} == *intel* ]] || depth=12
+	assert_that "$(samples perf.data brstack | percent "NF >= 7 + $depth") >= 75"
 }
 
 @test "a stack holds only branches of the sampled task" {
