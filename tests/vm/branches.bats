@@ -150,7 +150,7 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond random loo
 	assert_mix 2 calls
 	# AMD has only 16 entries, and marks some of them for dropping.
 	depth=16
-	[[ ${machine_features:?} == *intel* ]] || depth=12
+	has intel || depth=12
 	assert_that "$(samples perf.data brstack | percent "NF >= 7 + $depth") >= 75"
 }
 

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
 # pmurec --check, against what the harness knows of the machine.
-# shellcheck disable=SC2154 # The harness sets machine_features.
 
 load lib/harness
 
@@ -9,7 +8,9 @@ load lib/harness
 assert_verdict() {
 	local verdicts wanted='^(missing|skipped)$'
 
-	[[ " $machine_features always " != *" $2 "* ]] || wanted='^ok$'
+	if [[ $2 == always ]] || has "$2"; then
+		wanted='^ok$'
+	fi
 	verdicts=$(grep -F -- " $1  " report | column 1 | distinct)
 	assert_regex "$verdicts" "$wanted"
 }
@@ -31,7 +32,7 @@ assert_verdict() {
 	done
 	assert_verdict 'precise samples (:p)' pebs
 	assert_verdict 'TSX aborts' tsx
-	[[ $machine_features != *hybrid* ]] || assert_output --regexp 'performance cores:.*efficiency cores:'
+	! has hybrid || assert_output --regexp 'performance cores:.*efficiency cores:'
 
 	assert_equal "$(guest sysctl -n kernel.nmi_watchdog)" "$watchdog"
 	assert_equal "$(ls)" report

@@ -21,7 +21,7 @@ assert_taken() {
 	local name=ex_ret_brn_tkn cpu
 
 	needs pmu
-	[[ $machine_features != *intel* ]] || name=br_inst_retired.NEAR_taken
+	! has intel || name=br_inst_retired.NEAR_taken
 	for cpu in 0 $(($(guest nproc) - 1)); do
 		assert_taken "$cpu" -e taken-branches:u
 		assert_taken "$cpu" -e "$name:ut"
@@ -33,8 +33,8 @@ assert_taken() {
 	local name=RETIRED_TAKEN_BRANCH_INSTRUCTIONS
 
 	needs pmu lab
-	[[ $machine_features != *hybrid* ]] || skip "libpfm4 4.13 knows no hybrid CPU"
-	[[ $machine_features != *intel* ]] || name=BR_INST_RETIRED:NEAR_TAKEN
+	! has hybrid || skip "libpfm4 4.13 knows no hybrid CPU"
+	! has intel || name=BR_INST_RETIRED:NEAR_TAKEN
 	assert_taken 0 --pfm-events "$name:u:t"
 }
 

@@ -19,10 +19,6 @@ size() {
 	if [[ $STRESS == full ]]; then echo "$2"; else echo "$1"; fi
 }
 
-has() {
-	[[ " $machine_features " == *" $1 "* ]]
-}
-
 # Options that fill every field of a sample that the CPU can.
 all_fields() {
 	echo "-g -I$(! has lbr || echo ' -j any')"

@@ -71,12 +71,17 @@ machine_stop() {
 	return 1
 }
 
+# has FEATURE: whether the machine under test has it.
+has() {
+	[[ " $machine_features " == *" $1 "* ]]
+}
+
 # needs FEATURE...: skip the test unless the machine has them: lab, or those of model_features.
 needs() {
 	local feature
 
 	for feature; do
-		[[ " $machine_features " == *" $feature "* ]] || skip "needs $feature"
+		has "$feature" || skip "needs $feature"
 	done
 }
 
