@@ -62,6 +62,11 @@ assert_sees_through() {
 	boot skylake
 	mitigation spectre_v2 Retpolines
 	assert_sees_through
+
+	# -j any stays as the hardware saw it.
+	record_branches any kwork task 2000
+	assert_that "$(count '$1 == "call_burst" && $2 ~ /thunk/' <all) >= 100"
+	assert_none '$1 == "call_burst" && $2 ~ /_target_/' all
 }
 
 @test "retpolines with call-depth accounting" {
