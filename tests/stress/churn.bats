@@ -21,7 +21,10 @@ hotplug() {
 	set_online 1 1
 	for ((round = 0; round < $1; round++)); do
 		cpu=$((1 + RANDOM % (cpus - 1)))
-		taskset -c $cpu spin 3000000 &
+		# Pinned before the fork: a child could come too late, and find the CPU gone.
+		taskset -pc $cpu $BASHPID >/dev/null
+		spin 3000000 &
+		taskset -pc 0-$((cpus - 1)) $BASHPID >/dev/null
 		set_online $cpu 0
 		set_online $cpu 1
 		wait $!
