@@ -3,7 +3,7 @@
 # Which test files run on which machine. A suite is a line "CPU KERNEL FILE".
 
 readonly other_models=(icelake sapphirerapids alderlake zen4 zen2 guest)
-readonly other_kernels=(6.1 newest debug)
+readonly other_kernels=(debug newest 6.1)
 
 # A new file runs everywhere until it is named here.
 readonly any_model='cpus|thunks|endings|stock-perf|no-pmu|no-interrupts|kernel-6\.1'
@@ -39,12 +39,12 @@ slice_of_other_models() {
 whole_matrix() {
 	local name
 
-	bats_files tests | on 'skylake 6.12'
-	for name in "${other_kernels[@]}"; do
-		bats_files tests/vm tests/stress | except "$any_kernel" | on "skylake $name"
-	done
 	for name in "${other_models[@]}"; do
 		bats_files tests/vm | except "$any_model" | on "$name 6.12"
 	done
+	for name in "${other_kernels[@]}"; do
+		bats_files tests/vm tests/stress | except "$any_kernel" | on "skylake $name"
+	done
+	bats_files tests | on 'skylake 6.12'
 	slice_of_other_models
 }
