@@ -8,7 +8,7 @@
 #include "util/base.h"
 
 /*
- * Gathers the small pieces of --script's lines, for which calls into stdio would take most of
+ * Gathers the small pieces of long listings, for which calls into stdio would take most of
  * the time. A failed write shows in the file's error flag.
  */
 struct printer {

@@ -2,7 +2,6 @@
 #include "symbols/dso.h"
 
 #include <errno.h>
-#include <libiberty/demangle.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -15,14 +14,6 @@
 #include "util/message.h"
 
 #define MAX_COMPLAINTS 8
-
-static void free_place(void *data)
-{
-	struct place *place = data;
-
-	free(place->frame);
-	g_free(place);
-}
 
 static void free_dso(void *data)
 {
@@ -44,7 +35,7 @@ void catalog_init(struct catalog *catalog, const struct search_paths *paths,
 		.description = description,
 		.strings = g_string_chunk_new(16384),
 		.dsos = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_dso),
-		.places = g_ptr_array_new_with_free_func(free_place),
+		.places = g_ptr_array_new_with_free_func((GDestroyNotify)place_free),
 	};
 }
 
@@ -72,24 +63,14 @@ void catalog_complain(struct catalog *catalog, const char *format, ...)
 		notice("more files are missing or have changed; their addresses stay unnamed too.");
 }
 
-static struct place *new_place(struct dso *dso, uint64_t offset)
-{
-	struct place *place = g_new(struct place, 1);
-	GPtrArray *places = dso->catalog->places;
-
-	*place = (struct place){
-		.dso = dso, .offset = offset, .function = place, .id = places->len
-	};
-	g_ptr_array_add(places, place);
-	return place;
-}
-
 /* "/lib/modules/.../snd-hda.ko.xz" is "[snd_hda]". */
 static char *short_name(enum dso_kind kind, const char *path)
 {
 	const char *base = basename(path);
 
-	if (kind != DSO_MODULE || *path == '[')
+	if (kind == DSO_MODULE && *path == '[')
+		return g_strdup(path);
+	if (kind != DSO_MODULE)
 		return g_strdup(base);
 	return g_strdelimit(g_strdup_printf("[%.*s]", (int)strcspn(base, "."), base), "-", '_');
 }
@@ -109,7 +90,7 @@ static struct dso *new_dso(struct catalog *catalog, enum dso_kind kind, const ch
 		.name = intern_printable(catalog->strings, name),
 		.places = g_hash_table_new(NULL, NULL),
 	};
-	dso->whole = new_place(dso, 0);
+	dso->whole = place_new(dso, 0);
 	dso->whole->name = intern_printable(catalog->strings, bracketed);
 	return dso;
 }
@@ -215,60 +196,28 @@ bool dso_address(struct dso *dso, uint64_t offset, uint64_t *address)
 {
 	if (!dso->loaded)
 		load(dso);
-	if (dso->binary)
-		return elf_file_address(dso->binary, offset, address);
-	*address = offset + dso->slide;
-	return dso->symtab || dso->kallsyms;
+	if (!dso->binary) {
+		*address = offset + dso->slide;
+		return dso->symtab || dso->kallsyms;
+	}
+	if (!segment_holds(&dso->segment, offset) &&
+	    !elf_file_segment(dso->binary, offset, &dso->segment))
+		return false;
+	*address = offset - dso->segment.p_offset + dso->segment.p_vaddr;
+	return true;
 }
 
-/* Without parameters, as perf shows them. A suffix such as "@plt" is not part of the mangling. */
-static const char *readable_name(GStringChunk *strings, const char *name)
+const char *dso_symbol(struct dso *dso, uint64_t offset, uint64_t *start)
 {
-	const char *suffix = strchrnul(name, '@');
-	g_autofree char *mangled = NULL, *plain = NULL, *whole = NULL;
+	const struct symbol *symbol;
+	uint64_t address;
 
-	if (!g_str_has_prefix(name, "_Z") && !g_str_has_prefix(name, "_R"))
-		return intern_printable(strings, name);
-	mangled = g_strndup(name, suffix - name);
-	plain = cplus_demangle(mangled, DMGL_NO_OPTS);
-	whole = g_strconcat(plain ?: mangled, suffix, NULL);
-	return intern_printable(strings, whole);
-}
-
-struct place *dso_place_in(struct dso *dso, uint64_t offset, const char *name, uint64_t start)
-{
-	struct place *place = g_hash_table_lookup(dso->places, GSIZE_TO_POINTER(offset));
-
-	if (place && (place->function != dso->whole || !name))
-		return place;
-
-	place = new_place(dso, offset);
-	g_hash_table_insert(dso->places, GSIZE_TO_POINTER(offset), place);
-	if (!name)
-		place->function = dso->whole;
-	else if (offset == start)
-		place->name = readable_name(dso->catalog->strings, name);
-	else
-		place->function = dso_place_in(dso, start, name, start)->function;
-	return place;
-}
-
-struct place *dso_place(struct dso *dso, uint64_t offset)
-{
-	/* A symtab is searched as fast as the places are, but kallsyms isn't. */
-	bool exact = !dso->catalog->functions_suffice || dso->in_kernel;
-	struct place *place = exact ? g_hash_table_lookup(dso->places, GSIZE_TO_POINTER(offset)) :
-				      NULL;
-	const struct symbol *symbol = NULL;
-	uint64_t address, start;
-
-	if (place)
-		return place;
-	if (dso_address(dso, offset, &address))
-		symbol = dso->kallsyms ? kallsyms_find(dso->kallsyms, address) :
-					 symtab_find(dso->symtab, address);
+	if (!dso_address(dso, offset, &address))
+		return NULL;
+	symbol = dso->kallsyms ? kallsyms_find(dso->kallsyms, address) :
+				 symtab_find(dso->symtab, address);
 	if (!symbol)
-		return exact ? dso_place_in(dso, offset, NULL, 0) : dso->whole;
-	start = offset - (address - symbol->start);
-	return dso_place_in(dso, exact ? offset : start, symbol->name, start);
+		return NULL;
+	*start = offset - (address - symbol->start);
+	return symbol->name;
 }

@@ -2,10 +2,9 @@
 #ifndef SYMBOLS_DSO_H
 #define SYMBOLS_DSO_H
 
-#include <elfutils/libdw.h>
-
 #include "perfdata/read/description.h"
 #include "symbols/elf_file.h"
+#include "symbols/place.h"
 #include "symbols/symtab.h"
 
 enum dso_kind {
@@ -38,24 +37,11 @@ struct dso {
 	bool loaded;
 	Elf *binary;
 	Elf *debug;
+	GElf_Phdr segment; /* of the binary, that held the last offset */
 	struct symtab *symtab;
 	struct kallsyms *kallsyms; /* the catalog's, in place of a symtab */
 	uint64_t slide; /* from an address in the recording to one among a kernel's symbols */
 	struct debug_info *debug_info;
-};
-
-/* An address in a dso. There is one object for each, so equal places are equal pointers. */
-struct place {
-	struct dso *dso;
-	uint64_t offset;
-	struct place *function; /* its first byte or, if it has no name, its dso's whole */
-	const char *name;	/* printable; only a function has one */
-	uint32_t id;
-
-	/* Worked out when first needed. */
-	bool frame_known;
-	Dwarf_Frame *frame;
-	const char *source_line;
 };
 
 /* Owns the dsos, their places and their names. */
@@ -91,12 +77,10 @@ static inline struct place *catalog_place(const struct catalog *catalog, uint32_
 	return catalog->places->pdata[id];
 }
 
-struct place *dso_place(struct dso *dso, uint64_t offset);
-
-/* For a symbol that the recording itself holds. name may be NULL. */
-struct place *dso_place_in(struct dso *dso, uint64_t offset, const char *name, uint64_t start);
-
 /* The address that the dso's symbols and debug information use for an offset. */
 bool dso_address(struct dso *dso, uint64_t offset, uint64_t *address);
+
+/* The symbol that covers an offset, and the offset at which it starts; NULL if there is none. */
+const char *dso_symbol(struct dso *dso, uint64_t offset, uint64_t *start);
 
 #endif

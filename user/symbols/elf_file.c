@@ -144,15 +144,10 @@ Elf *elf_file_debug_of(const struct search_paths *paths, Elf *binary, const char
 	return debug;
 }
 
-bool elf_file_address(Elf *elf, uint64_t offset, uint64_t *address)
+bool elf_file_segment(Elf *elf, uint64_t offset, GElf_Phdr *segment)
 {
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
-		if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz) {
-			*address = offset - segment.p_offset + segment.p_vaddr;
+	for (int i = 0; gelf_getphdr(elf, i, segment); i++)
+		if (segment_holds(segment, offset))
 			return true;
-		}
-	}
 	return false;
 }

@@ -32,7 +32,12 @@ Elf *elf_file_debug_by_id(const struct search_paths *paths, const struct build_i
 /* The separate debug file of a binary that lies at path, or NULL. */
 Elf *elf_file_debug_of(const struct search_paths *paths, Elf *binary, const char *path);
 
-/* Turns an offset in the file into the address that its symbols use. */
-bool elf_file_address(Elf *elf, uint64_t offset, uint64_t *address);
+static inline bool segment_holds(const GElf_Phdr *segment, uint64_t offset)
+{
+	return segment->p_type == PT_LOAD && offset - segment->p_offset < segment->p_filesz;
+}
+
+/* The loaded segment that holds an offset in the file. */
+bool elf_file_segment(Elf *elf, uint64_t offset, GElf_Phdr *segment);
 
 #endif

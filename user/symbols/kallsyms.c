@@ -1,137 +1,173 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Lines of "ADDRESS TYPE NAME": the kernel's own, sorted, and then the modules', which end with a
- * tab and "[MODULE]". Parsing them all would take longer than a small report, so the kernel's
- * are searched where they lie.
+ * tab and "[MODULE]". Parsing them all would take longer than a small report, and mapping them
+ * would take more memory, so the kernel's are found by bisecting the file.
  */
 #include "symbols/kallsyms.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+
+#include "symbols/ranges.h"
 
 /* The file gives no sizes. This keeps the last function from naming all that lies above it. */
 #define FUNCTION_MAX_SIZE (256 << 10)
 
-#define SYMBOL_NAME_MAX 512
-
-struct kallsyms {
-	GBytes *contents;
-	const char *start;
-	const char *end;
-	GHashTable *modules;
-
-	struct symbol found;
-	char name[SYMBOL_NAME_MAX];
-};
+#define BLOCK_SIZE	1024
+#define PAST_THE_KERNEL UINT64_MAX
 
 struct line {
-	const char *start;
-	const char *end;
 	uint64_t address;
+	bool is_function;
 	const char *name;
-	const char *tab; /* NULL for the kernel's own */
+	const char *module; /* NULL for the kernel's own */
 };
 
-/* The line that holds the byte. */
-static struct line line_at(const struct kallsyms *kallsyms, const char *byte)
-{
-	const char *before = memrchr(kallsyms->start, '\n', byte - kallsyms->start);
-	struct line line = { .start = before ? before + 1 : kallsyms->start };
-	const char *at = line.start;
+struct kallsyms {
+	FILE *file;
+	char *contents; /* behind file, if the real one can't seek */
+	char buffer[2 * BLOCK_SIZE];
 
-	line.end = memchr(byte, '\n', kallsyms->end - byte) ?: kallsyms->end;
-	for (; at < line.end && *at != ' '; at++)
-		line.address = line.address << 4 | ((*at & 0xf) + (*at > '9' ? 9 : 0));
-	line.name = line.end - at > 3 ? at + 3 : line.end;
-	if (line.end > line.name && line.end[-1] == ']')
-		line.tab = memchr(line.name, '\t', line.end - line.name);
-	return line;
+	size_t block_count;
+	uint64_t *block_addresses; /* of each one's first line; 0 until it has been read */
+	struct ranges *searched;
+	struct symbol found;
+	GStringChunk *names;
+	GHashTable *modules;
+
+	struct line line; /* the last one read, which points into text */
+	char *text;
+	size_t text_capacity;
+};
+
+static bool next_line(struct kallsyms *kallsyms)
+{
+	struct line *line = &kallsyms->line;
+	const char *type;
+	char *rest;
+
+	if (getline(&kallsyms->text, &kallsyms->text_capacity, kallsyms->file) < 0)
+		return false;
+	line->address = strtoull(g_strchomp(kallsyms->text), &rest, 16);
+	rest += *rest == ' ';
+	type = strsep(&rest, " ");
+	line->name = strsep(&rest, "\t") ?: "";
+	line->module = rest;
+	line->is_function = line->address && *line->name && *type && strchr("tTwW", *type);
+	return true;
 }
 
-static bool is_function(const struct line *line)
+/* A block's first line is the one after the first line end in it. */
+static void seek_block(struct kallsyms *kallsyms, size_t block)
 {
-	char type = line->name < line->end ? g_ascii_tolower(line->name[-2]) : '?';
-
-	return line->address && (type == 't' || type == 'w');
+	fseeko(kallsyms->file, block * BLOCK_SIZE, SEEK_SET);
+	if (block)
+		next_line(kallsyms);
 }
 
-static const char *copy_word(struct kallsyms *kallsyms, const char *start, const char *end)
+static uint64_t block_address(struct kallsyms *kallsyms, size_t block)
 {
-	*(char *)mempcpy(kallsyms->name, start, MIN(end - start, SYMBOL_NAME_MAX - 1)) = '\0';
-	return g_strchomp(kallsyms->name);
+	uint64_t *address = &kallsyms->block_addresses[block];
+
+	if (!*address) {
+		seek_block(kallsyms, block);
+		*address = next_line(kallsyms) && !kallsyms->line.module ? kallsyms->line.address :
+									   PAST_THE_KERNEL;
+	}
+	return *address;
 }
 
-/* Where the kernel's own lines at or below the address end. */
-static const char *end_of_lines_up_to(const struct kallsyms *kallsyms, uint64_t address)
+/* The last block that begins below the address, or else the first of all. */
+static size_t block_below(struct kallsyms *kallsyms, uint64_t address)
 {
-	const char *low = kallsyms->start, *high = kallsyms->end;
+	size_t low = 0, high = kallsyms->block_count;
 
-	while (low < high) {
-		struct line line = line_at(kallsyms, low + (high - low) / 2);
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
 
-		if (line.tab || line.address > address)
-			high = line.start;
+		if (block_address(kallsyms, middle) < address)
+			low = middle;
 		else
-			low = MIN(line.end + 1, kallsyms->end);
+			high = middle;
 	}
 	return low;
 }
 
+/* From the last line at or below the address to the next. Its name is that of its last function. */
+static struct range scan_for(struct kallsyms *kallsyms, size_t block, uint64_t address)
+{
+	const struct line *line = &kallsyms->line;
+	g_autoptr(GString) name = g_string_new(NULL);
+	struct range range = { .end = PAST_THE_KERNEL };
+
+	for (seek_block(kallsyms, block); next_line(kallsyms) && !line->module;) {
+		if (line->address > address) {
+			range.end = line->address;
+			break;
+		}
+		if (line->is_function)
+			g_string_assign(name, line->name);
+		else if (line->address != range.start)
+			g_string_truncate(name, 0);
+		range.start = line->address;
+	}
+	range.end = range.start + MIN(range.end - range.start, FUNCTION_MAX_SIZE);
+	if (address >= range.end)
+		range.end = range.start;
+	else if (name->len)
+		range.symbol = g_string_chunk_insert(kallsyms->names, name->str);
+	return range;
+}
+
+static struct range search(struct kallsyms *kallsyms, uint64_t address)
+{
+	struct range range = scan_for(kallsyms, block_below(kallsyms, address), address);
+
+	/* Data may share a function's address, and follow it across a block's edge. */
+	if (!range.symbol)
+		range = scan_for(kallsyms, block_below(kallsyms, range.start), address);
+	ranges_put(&kallsyms->searched, &range);
+	return range;
+}
+
 const struct symbol *kallsyms_find(struct kallsyms *kallsyms, uint64_t address)
 {
-	const char *end = end_of_lines_up_to(kallsyms, address);
-	struct line line;
+	const struct range *known = ranges_find(kallsyms->searched, address);
+	struct range range = known ? *known : search(kallsyms, address);
 
-	/* Data may share a function's address, and follow it. */
-	for (uint64_t nearest = 0; end > kallsyms->start; end = line.start) {
-		line = line_at(kallsyms, end - 1);
-		if (line.address < nearest || address - line.address >= FUNCTION_MAX_SIZE)
-			break;
-		if (is_function(&line)) {
-			kallsyms->found.start = line.address;
-			kallsyms->found.name = copy_word(kallsyms, line.name, line.end);
-			return &kallsyms->found;
-		}
-		nearest = line.address;
-	}
-	return NULL;
+	kallsyms->found = (struct symbol){ .start = range.start, .name = range.symbol };
+	return range.symbol ? &kallsyms->found : NULL;
 }
 
-uint64_t kallsyms_address_of(const struct kallsyms *kallsyms, const char *name)
+uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name)
 {
-	g_autofree char *tail = g_strconcat(" ", name, "\n", NULL);
-	const char *found = memmem(kallsyms->start, kallsyms->end - kallsyms->start, tail,
-				   strlen(tail));
-
-	return found ? line_at(kallsyms, found).address : 0;
+	for (seek_block(kallsyms, 0); next_line(kallsyms);)
+		if (!strcmp(kallsyms->line.name, name))
+			return kallsyms->line.address;
+	return 0;
 }
 
-static void add_module_line(struct kallsyms *kallsyms, const struct line *line)
+static void add_module_function(GHashTable *modules, const struct line *line)
 {
-	const char *module = copy_word(kallsyms, line->tab + 1, line->end);
-	struct symtab *symtab = g_hash_table_lookup(kallsyms->modules, module);
-	const char *name;
+	struct symtab *symtab = g_hash_table_lookup(modules, line->module);
 
 	if (!symtab) {
 		symtab = symtab_new();
-		g_hash_table_insert(kallsyms->modules, g_strdup(module), symtab);
+		g_hash_table_insert(modules, g_strdup(line->module), symtab);
 	}
-	name = symtab_keep_name(symtab, copy_word(kallsyms, line->name, line->tab));
-	symtab_add(symtab,
-		   (struct symbol){ line->address, name, FUNCTION_MAX_SIZE, symtab->symbols->len });
+	symtab_add(symtab, (struct symbol){ line->address, symtab_keep_name(symtab, line->name),
+					    FUNCTION_MAX_SIZE, symtab->symbols->len });
 }
 
 static void read_modules(struct kallsyms *kallsyms)
 {
-	struct line line;
-
 	kallsyms->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 						  (GDestroyNotify)symtab_free);
-	for (const char *at = end_of_lines_up_to(kallsyms, UINT64_MAX); at < kallsyms->end;
-	     at = line.end + 1) {
-		line = line_at(kallsyms, at);
-		if (line.tab && is_function(&line))
-			add_module_line(kallsyms, &line);
-	}
+	for (seek_block(kallsyms, block_below(kallsyms, PAST_THE_KERNEL)); next_line(kallsyms);)
+		if (kallsyms->line.module && kallsyms->line.is_function)
+			add_module_function(kallsyms->modules, &kallsyms->line);
 }
 
 struct symtab *kallsyms_take_module(struct kallsyms *kallsyms, const char *name)
@@ -147,38 +183,47 @@ struct symtab *kallsyms_take_module(struct kallsyms *kallsyms, const char *name)
 	return symtab;
 }
 
-/* The one in /proc has no size, and can't be mapped. */
-static GBytes *contents_of(const char *path)
+/* The one in /proc has no size, and each seek in it makes the kernel format it all again. */
+static FILE *open_seekable(const char *path, char **contents, size_t *size)
 {
-	g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-	size_t size;
-	char *text;
+	struct stat status;
 
-	if (file && g_mapped_file_get_length(file))
-		return g_mapped_file_get_bytes(file);
-	if (!g_file_get_contents(path, &text, &size, NULL))
-		return NULL;
-	return g_bytes_new_take(text, size);
+	if (!stat(path, &status) && S_ISREG(status.st_mode) && status.st_size) {
+		*size = status.st_size;
+		return fopen(path, "re");
+	}
+	return g_file_get_contents(path, contents, size, NULL) ? fmemopen(*contents, *size, "r") :
+								 NULL;
 }
 
 struct kallsyms *kallsyms_open(const char *path)
 {
-	GBytes *contents = contents_of(path);
+	g_autofree char *contents = NULL;
 	struct kallsyms *kallsyms;
 	size_t size;
+	FILE *file = open_seekable(path, &contents, &size);
 
-	if (!contents)
+	if (!file)
 		return NULL;
 	kallsyms = g_new0(struct kallsyms, 1);
-	kallsyms->contents = contents;
-	kallsyms->start = g_bytes_get_data(contents, &size) ?: "";
-	kallsyms->end = kallsyms->start + size;
+	kallsyms->file = file;
+	kallsyms->contents = g_steal_pointer(&contents);
+	setvbuf(file, kallsyms->buffer, _IOFBF, sizeof(kallsyms->buffer));
+	kallsyms->block_count = size / BLOCK_SIZE + 1;
+	kallsyms->block_addresses = g_new0(uint64_t, kallsyms->block_count);
+	kallsyms->searched = ranges_new();
+	kallsyms->names = g_string_chunk_new(4096);
 	return kallsyms;
 }
 
 void kallsyms_close(struct kallsyms *kallsyms)
 {
+	fclose(kallsyms->file);
+	g_free(kallsyms->contents);
+	g_free(kallsyms->block_addresses);
+	ranges_release(kallsyms->searched);
+	g_string_chunk_free(kallsyms->names);
 	g_clear_pointer(&kallsyms->modules, g_hash_table_unref);
-	g_bytes_unref(kallsyms->contents);
+	free(kallsyms->text);
 	g_free(kallsyms);
 }

@@ -14,7 +14,7 @@ void kallsyms_close(struct kallsyms *kallsyms);
 const struct symbol *kallsyms_find(struct kallsyms *kallsyms, uint64_t address);
 
 /* Returns 0 if the name is not there, or the addresses are hidden. */
-uint64_t kallsyms_address_of(const struct kallsyms *kallsyms, const char *name);
+uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name);
 
 /* The functions of a "[module]", which the caller frees; NULL if it has none. */
 struct symtab *kallsyms_take_module(struct kallsyms *kallsyms, const char *name);

@@ -6,13 +6,18 @@
 
 #include "util/base.h"
 
-/* Addresses that stand for a piece of a dso. */
+/* Addresses that stand for a piece of a dso, or of one function. */
 struct range {
 	uint64_t start;
 	uint64_t end;
 	uint64_t offset; /* that start stands for */
-	struct dso *dso;
-	const char *symbol; /* if the range is one function */
+
+	/* All ranges of a set use the same one. */
+	union {
+		struct dso *dso;
+		struct place *function;
+		const char *symbol;
+	};
 };
 
 /* Disjoint ranges, such as a process's mappings. They are shared until one holder changes them. */

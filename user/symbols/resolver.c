@@ -19,6 +19,7 @@ static void free_process(void *data)
 	struct process *process = data;
 
 	ranges_release(process->mappings);
+	g_clear_pointer(&process->before_exec, ranges_release);
 	g_free(process);
 }
 
@@ -56,7 +57,7 @@ static struct process *process_of(struct resolver *resolver, uint32_t pid)
 	struct process *process = g_hash_table_lookup(resolver->processes, GSIZE_TO_POINTER(pid));
 
 	if (!process) {
-		process = g_new(struct process, 1);
+		process = g_new0(struct process, 1);
 		process->mappings = renew(resolver, ranges_new());
 		g_hash_table_insert(resolver->processes, GSIZE_TO_POINTER(pid), process);
 	}
@@ -81,13 +82,19 @@ struct thread *resolver_thread(struct resolver *resolver, uint32_t pid, uint32_t
 	return thread;
 }
 
-/* An exec keeps the mappings: until it returns, call chains still lead into the old program. */
 static void apply_comm(struct resolver *resolver, const struct change *change)
 {
 	struct thread *thread = resolver_thread(resolver, change->pid, change->tid);
 	g_autofree char *name = g_strndup(change->name, NAME_MAX);
 
 	thread->comm = intern_printable(resolver->catalog.strings, name);
+}
+
+static void apply_exec(struct resolver *resolver, struct process *process)
+{
+	g_clear_pointer(&process->before_exec, ranges_release);
+	process->before_exec = process->mappings;
+	process->mappings = renew(resolver, ranges_new());
 }
 
 static void apply_fork(struct resolver *resolver, const struct change *change)
@@ -98,30 +105,31 @@ static void apply_fork(struct resolver *resolver, const struct change *change)
 
 	child->comm = parent->comm;
 	if (change->inherits_mappings && child->process != parent->process) {
+		g_clear_pointer(&child->process->before_exec, ranges_release);
 		ranges_release(child->process->mappings);
 		child->process->mappings = ranges_share(parent->process->mappings);
 	}
 }
 
-static struct range range_of(const struct mapping *mapping, struct dso *dso)
+static struct range range_of(const struct mapping *mapping)
 {
-	bool in_file = dso->kind == DSO_FILE;
-
 	return (struct range){
 		.start = mapping->start,
 		.end = mapping->start + MIN(mapping->length, UINT64_MAX - mapping->start),
-		.offset = in_file		? mapping->offset :
-			  dso->kind == DSO_VDSO ? 0 :
-						  mapping->start,
-		.dso = dso,
+		.offset = mapping->start,
 	};
 }
 
 static void put_mapping(struct resolver *resolver, struct ranges **mappings,
 			const struct mapping *mapping, struct dso *dso)
 {
-	struct range range = range_of(mapping, dso);
+	struct range range = range_of(mapping);
 
+	range.dso = dso;
+	if (dso->kind == DSO_FILE)
+		range.offset = mapping->offset;
+	else if (dso->kind == DSO_VDSO)
+		range.offset = 0;
 	if (ranges_put(mappings, &range))
 		renew(resolver, *mappings);
 }
@@ -159,6 +167,17 @@ static void apply_user_mapping(struct resolver *resolver, const struct mapping *
 		    catalog_dso(&resolver->catalog, kind, path, &mapping->build_id));
 }
 
+/* A module that is loaded again may lie elsewhere, and its symbols move along. */
+static void move_module(struct dso *module, uint64_t start)
+{
+	if (start == module->anchor_address)
+		return;
+	if (module->loaded)
+		module->slide -= start - module->anchor_address;
+	module->anchor_address = start;
+	g_hash_table_remove_all(module->places);
+}
+
 static void apply_kernel_mapping(struct resolver *resolver, const struct mapping *mapping)
 {
 	struct catalog *catalog = &resolver->catalog;
@@ -171,16 +190,11 @@ static void apply_kernel_mapping(struct resolver *resolver, const struct mapping
 		dso->anchor_address = mapping->offset;
 	} else {
 		dso = catalog_dso(catalog, DSO_MODULE, mapping->name, &mapping->build_id);
-		/* A module that is loaded again lies elsewhere, and its symbols move along. */
-		if (dso->loaded)
-			dso->slide -= mapping->start - dso->anchor_address;
-		dso->anchor_address = mapping->start;
-		g_hash_table_remove_all(dso->places);
+		move_module(dso, mapping->start);
 	}
 	put_mapping(resolver, &resolver->kernel_mappings, mapping, dso);
 }
 
-/* The dso in a symbol's range is for when no mapping of that name covers it. */
 static void apply_kernel_symbol(struct resolver *resolver, const struct mapping *symbol)
 {
 	struct catalog *catalog = &resolver->catalog;
@@ -190,19 +204,16 @@ static void apply_kernel_symbol(struct resolver *resolver, const struct mapping 
 				    catalog_dso(catalog, DSO_KERNEL, KERNEL_NAME, NULL);
 	const struct range *mapping = ranges_find(resolver->kernel_mappings, symbol->start);
 	const struct range *old = ranges_find(resolver->kernel_symbols, symbol->start);
-	struct range range;
+	struct range range = range_of(symbol);
 
+	/* The mapping's dso is the one with the path and the build id. */
 	if (mapping && mapping->dso->name == dso->name)
 		dso = mapping->dso;
-	range = range_of(symbol, dso);
-	range.symbol = g_string_chunk_insert_const(catalog->strings, name);
+	range.function = place_of_symbol(dso, symbol->start, name);
 	if (old && !memcmp(old, &range, sizeof(range)))
 		return;
-
-	if (ranges_put(&resolver->kernel_symbols, &range)) {
-		g_hash_table_remove_all(dso->places);
+	if (ranges_put(&resolver->kernel_symbols, &range))
 		renew(resolver, resolver->kernel_mappings);
-	}
 }
 
 void resolver_apply(struct resolver *resolver, const struct change *change)
@@ -210,8 +221,11 @@ void resolver_apply(struct resolver *resolver, const struct change *change)
 	struct catalog *catalog = &resolver->catalog;
 
 	switch (change->kind) {
-	case CHANGE_COMM:
 	case CHANGE_EXEC:
+		apply_exec(resolver, process_of(resolver, change->pid));
+		apply_comm(resolver, change);
+		break;
+	case CHANGE_COMM:
 		apply_comm(resolver, change);
 		break;
 	case CHANGE_FORK:
@@ -237,25 +251,43 @@ void resolver_apply(struct resolver *resolver, const struct change *change)
 	}
 }
 
-struct place *resolver_search(struct resolver *resolver, const struct ranges *mappings,
-			      uint64_t address, struct resolved *slot)
+static struct place *place_in_mapping(const struct range *mapping, uint64_t address)
 {
-	bool kernel = mappings == resolver->kernel_mappings;
-	const struct range *range = kernel ? ranges_find(resolver->kernel_symbols, address) : NULL;
+	return place_at(mapping->dso, address - mapping->start + mapping->offset);
+}
+
+struct place *resolver_search_user(struct resolver *resolver, const struct process *process,
+				   uint64_t address, struct resolved *slot)
+{
+	const struct range *mapping = ranges_find(process->mappings, address);
+
+	if (mapping) {
+		*slot = (struct resolved){ process->mappings->version, address,
+					   place_in_mapping(mapping, address) };
+		return slot->place;
+	}
+	mapping = process->before_exec ? ranges_find(process->before_exec, address) : NULL;
+	return mapping ? place_in_mapping(mapping, address) : resolver->unknown_user;
+}
+
+struct place *resolver_search_kernel(struct resolver *resolver, uint64_t address,
+				     struct resolved *slot)
+{
+	const struct range *symbol = ranges_find(resolver->kernel_symbols, address);
 	struct place *place;
 
-	range = range ?: ranges_find(mappings, address);
-	if (!range)
-		return kernel ? resolver->unknown_kernel : resolver->unknown_user;
+	if (symbol) {
+		place = place_within(symbol->function, address);
+	} else {
+		const struct range *mapping = ranges_find(resolver->kernel_mappings, address);
 
-	if (range->symbol)
-		place = dso_place_in(range->dso, address, range->symbol, range->start);
-	else if (kernel && resolver->catalog.has_kernel_symbols)
+		if (!mapping)
+			return resolver->unknown_kernel;
 		/* Its name may yet come, so this is not for the cache. */
-		return dso_place_in(range->dso, address, NULL, 0);
-	else
-		place = dso_place(range->dso, address - range->start + range->offset);
-
-	*slot = (struct resolved){ mappings->version, address, place };
+		if (resolver->catalog.has_kernel_symbols)
+			return place_within(mapping->dso->whole, address);
+		place = place_in_mapping(mapping, address);
+	}
+	*slot = (struct resolved){ resolver->kernel_mappings->version, address, place };
 	return place;
 }

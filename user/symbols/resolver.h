@@ -10,6 +10,8 @@
 
 struct process {
 	struct ranges *mappings;
+	/* Until an exec returns, call chains still lead into the old program. May be NULL. */
+	struct ranges *before_exec;
 };
 
 struct thread {
@@ -50,8 +52,11 @@ static inline bool place_is_mapped(const struct place *place)
 	return place != place->dso->whole;
 }
 
-struct place *resolver_search(struct resolver *resolver, const struct ranges *mappings,
-			      uint64_t address, struct resolved *slot);
+/* These are for resolve(), whose slot in the cache they fill if the answer will last. */
+struct place *resolver_search_user(struct resolver *resolver, const struct process *process,
+				   uint64_t address, struct resolved *slot);
+struct place *resolver_search_kernel(struct resolver *resolver, uint64_t address,
+				     struct resolved *slot);
 
 /* mode is PERF_RECORD_MISC_KERNEL, PERF_RECORD_MISC_USER or that of a guest. */
 static inline struct place *resolve(struct resolver *resolver, const struct thread *thread,
@@ -70,7 +75,9 @@ static inline struct place *resolve(struct resolver *resolver, const struct thre
 				(64 - RESOLVER_CACHE_BITS)];
 	if (slot->address == address && slot->version == mappings->version)
 		return slot->place;
-	return resolver_search(resolver, mappings, address, slot);
+	if (mode == PERF_RECORD_MISC_USER)
+		return resolver_search_user(resolver, thread->process, address, slot);
+	return resolver_search_kernel(resolver, address, slot);
 }
 
 /* For an address that comes without a mode, such as a branch's. */

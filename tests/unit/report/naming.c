@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From addresses to names. */
+#include <inttypes.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -60,9 +61,47 @@ static void a_newer_kernel_symbol_replaces_those_it_overlaps(void **state)
 	forge_symbol("second [two]", MODULE_TEXT + 0x10, 0x100);
 	forge_sample(.stack = { MODULE_TEXT + 0x20 });
 	forge_sample(.stack = { MODULE_TEXT + 0x200 });
+	forge_symbol("third [two]", MODULE_TEXT + 0x18, 0x10);
+	forge_sample(.stack = { MODULE_TEXT + 0x20 });
+	forge_sample(.stack = { MODULE_TEXT + 0x30 });
 	assert_string_equal(report(NAMES), "ffffffffc0000020 first+0x20 ([one])\n"
 					   "ffffffffc0000020 second+0x10 ([two])\n"
-					   "ffffffffc0000200 [unknown] ([unknown])\n");
+					   "ffffffffc0000200 [unknown] ([unknown])\n"
+					   "ffffffffc0000020 third+0x8 ([two])\n"
+					   "ffffffffc0000030 second+0x20 ([two])\n");
+}
+
+static void replacing_one_kernel_symbol_splits_no_others_row(void **state)
+{
+	forge_begin(true);
+	forge_symbol("steady", KERNEL_TEXT, 0x100);
+	forge_symbol("bpf_prog_old", MODULE_TEXT, 0x100);
+	forge_sample(.stack = { KERNEL_TEXT + 1 });
+	forge_symbol("bpf_prog_new", MODULE_TEXT, 0x100);
+	forge_sample(.stack = { KERNEL_TEXT + 2 });
+	assert_contains(report("-s sym"), "\n100.00% 100.00% 0.00% 0.00% [k] steady\n");
+}
+
+static void forge_exec(const char *program, uint64_t start)
+{
+	const uint32_t comm[] = { PROCESS, PROCESS, 'a', 0, PROCESS, PROCESS, 0, 0, 0, 0, 1, 0 };
+
+	forge_record(PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, comm, sizeof(comm));
+	forge_mapping((struct mapping){ .start = start, .length = 0x1000, .name = program });
+}
+
+static void mappings_outlast_one_exec_but_do_not_pile_up(void **state)
+{
+	forge_begin(true);
+	forge_exec("/first", 0x1000);
+	forge_exec("/second", 0x2000);
+	forge_sample(.stack = { 0x1000 });
+	forge_mapping((struct mapping){ .start = 0x1000, .length = 1, .name = "/library" });
+	forge_sample(.stack = { 0x1000 });
+	forge_exec("/third", 0x3000);
+	forge_sample(.stack = { 0x1001 });
+	assert_string_equal(report("--script -G -F ip,dso"),
+			    "1000 (/first)\n1000 (/library)\n1001 ([unknown])\n");
 }
 
 static void cxx_and_rust_names_are_demangled(void **state)
@@ -100,6 +139,54 @@ static void kallsyms_of_another_boot_are_moved_into_place(void **state)
 			    NULL);
 	assert_string_equal(report(NAMES " --kallsyms kallsyms"),
 			    "ffffffff81200123 wanted+0x23 ([kernel.kallsyms])\n");
+	unlink("kallsyms");
+}
+
+static void a_module_mapped_again_in_its_place_keeps_its_rows(void **state)
+{
+	forge_begin(false);
+	for (int i = 0; i < 2; i++) {
+		forge_mapping((struct mapping){ KERNEL_PID, MODULE_TEXT, 0x1000, .name = "[net]" });
+		forge_sample(.stack = { MODULE_TEXT + 8 });
+	}
+	g_file_set_contents("kallsyms", "ffffffffc0000000 t receive\t[net]\n", -1, NULL);
+	assert_contains(report("-s sym --kallsyms kallsyms"), "\n100.00% [k] receive\n");
+	unlink("kallsyms");
+}
+
+/* Functions, data and aliases at random, with the line ends that Windows leaves. */
+static void kallsyms_name_each_address_as_a_plain_scan_would(void **state)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) expected = g_string_new(NULL);
+	uint64_t address = KERNEL_TEXT;
+
+	forge_begin(false);
+	forge_mapping((struct mapping){ KERNEL_PID, KERNEL_TEXT, 0x100000, KERNEL_TEXT,
+					.name = "[kernel.kallsyms]_text" });
+	g_string_append_printf(text, "%" PRIx64 " T _text\r\n", address);
+	for (int line = 0; line < 3000;) {
+		uint64_t address_of_sample;
+		int function = -1;
+
+		address += 16;
+		for (int aliases = 1 + random_below(4); aliases--; line++) {
+			char type = "tTWdr"[random_below(5)];
+
+			g_string_append_printf(text, "%" PRIx64 " %c f%d\r\n", address, type, line);
+			function = strchr("tTW", type) ? line : function;
+		}
+		address_of_sample = address + random_below(16);
+		forge_sample(.stack = { address_of_sample });
+		g_string_append_printf(expected, "%" PRIx64 " ", address_of_sample);
+		if (function < 0)
+			g_string_append(expected, "[unknown]\n");
+		else
+			g_string_append_printf(expected, "f%d\n", function);
+	}
+	g_string_append(text, "ffffffffc0000000 t receive\t[net]\r\n");
+	g_file_set_contents("kallsyms", text->str, -1, NULL);
+	assert_string_equal(report("--script -G -F ip,sym --kallsyms kallsyms"), expected->str);
 	unlink("kallsyms");
 }
 
@@ -171,8 +258,12 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(ranges_act_as_if_each_address_were_set_alone),
 		cmocka_unit_test(a_newer_kernel_symbol_replaces_those_it_overlaps),
+		cmocka_unit_test(replacing_one_kernel_symbol_splits_no_others_row),
+		cmocka_unit_test(mappings_outlast_one_exec_but_do_not_pile_up),
 		cmocka_unit_test(cxx_and_rust_names_are_demangled),
 		cmocka_unit_test(kallsyms_of_another_boot_are_moved_into_place),
+		cmocka_unit_test(a_module_mapped_again_in_its_place_keeps_its_rows),
+		cmocka_unit_test(kallsyms_name_each_address_as_a_plain_scan_would),
 		cmocka_unit_test(another_kernel_never_gets_this_ones_names),
 		cmocka_unit_test(jit_maps_are_read_as_runtimes_write_them),
 		cmocka_unit_test(a_binary_gives_names_and_lines_unless_it_has_changed),

@@ -1,51 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
 /* "comm;outermost;...;innermost WEIGHT", which flame-graph tools read. */
-#include <inttypes.h>
-
 #include "pmureport/formats/formats.h"
+#include "pmureport/printer.h"
 
-/* The format has no escapes, so a name's own semicolons become colons. */
-static void append_frame(GString *line, const char *name)
+struct folder {
+	const struct profiles *profiles;
+	GString *label;
+	struct printer out;
+};
+
+static void put_frame(struct printer *out, const char *name, bool is_last)
 {
-	size_t start;
+	g_autofree char *copy = strchr(name, ';') ? folded_name(name) : NULL;
 
-	if (line->len)
-		g_string_append_c(line, ';');
-	start = line->len;
-	g_string_append(line, *name ? name : "[unknown]");
-	for (char *semicolon = line->str + start; (semicolon = strchr(semicolon, ';'));)
-		*semicolon = ':';
+	put(out, *name ? copy ?: name : "[unknown]");
+	put_char(out, is_last ? ' ' : ';');
 }
 
 /* The sort keys that describe the whole sample come first, as if they were callers. */
-static void append_roots(GString *line, GString *label, const struct key_list *keys,
-			 const struct trace *trace)
+static void put_roots(struct folder *folder, const struct trace *trace)
 {
+	const struct key_list *keys = &folder->profiles->settings->keys;
+
 	for (size_t i = 0; i < keys->count; i++) {
 		if (keys->keys[i]->keeps & KEEP_FUNCTION)
 			continue;
-		keys->keys[i]->label(g_string_truncate(label, 0), &(struct origin){ trace, NULL });
-		append_frame(line, label->str);
+		keys->keys[i]->label(g_string_truncate(folder->label, 0),
+				     &(struct origin){ trace, NULL });
+		put_frame(&folder->out, folder->label->str, false);
 	}
+}
+
+static void put_stack(struct folder *folder, const struct bin *bin)
+{
+	const struct profiles *profiles = folder->profiles;
+	const struct trace *trace = bin->key;
+	struct printer *out = &folder->out;
+
+	put_roots(folder, trace);
+	for (size_t frame = trace->depth; frame--;)
+		put_frame(out, catalog_place(profiles->catalog, trace->frames[frame])->name,
+			  !frame);
+	put_decimal(out, profiles->settings->show_samples ? bin->count : bin->weight, 0, ' ');
+	put_char(out, '\n');
 }
 
 static void write_profile(const struct profiles *profiles, const struct profile *profile, FILE *out)
 {
-	const struct settings *settings = profiles->settings;
-	g_autoptr(GString) line = g_string_new(NULL);
 	g_autoptr(GString) label = g_string_new(NULL);
+	struct folder folder = { profiles, label, { .file = out } };
 
-	for (size_t i = 0; i < profile->traces.bins->len; i++) {
-		const struct bin *bin = bin_at(profile->traces.bins, i);
-		const struct trace *trace = bin->key;
-
-		append_roots(g_string_truncate(line, 0), label, &settings->keys, trace);
-		for (size_t frame = trace->depth; frame--;)
-			append_frame(line,
-				     catalog_place(profiles->catalog, trace->frames[frame])->name);
-		fprintf(out, "%s %" PRIu64 "\n", line->str,
-			settings->show_samples ? bin->count : bin->weight);
-	}
+	for (size_t i = 0; i < profile->traces.bins->len; i++)
+		put_stack(&folder, bin_at(profile->traces.bins, i));
+	printer_flush(&folder.out);
 }
 
 /* Different events' weights can't be added, and the format has room for one. */

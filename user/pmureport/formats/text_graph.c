@@ -54,12 +54,12 @@ static void list_chain(struct walk *walk, const struct call_node *node,
 		       const struct settings *settings, uint64_t total, FILE *out)
 {
 	bool folded = settings->graph == GRAPH_FOLDED;
+	g_autofree char *name = folded ? folded_name(node->name) : g_strdup(node->name);
 	double percent = percent_of(node->ending, total);
 
 	enter(walk, node);
 	g_string_append(walk->prefix, !folded ? "\n" MARGIN "    " : node->depth ? ";" : " ");
-	for (const char *c = node->name; *c; c++)
-		g_string_append_c(walk->prefix, folded && *c == ';' ? ':' : *c);
+	g_string_append(walk->prefix, name);
 	if (node->ending && percent >= settings->graph_threshold)
 		fprintf(out, "%s%.2f%%%s\n", folded ? "" : MARGIN, percent, walk->prefix->str);
 }
