@@ -5,7 +5,6 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -14,9 +13,13 @@
 
 void build_id_text(const struct build_id *id, char text[BUILD_ID_TEXT_SIZE])
 {
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < id->size; i++) {
+		*text++ = digits[id->bytes[i] >> 4];
+		*text++ = digits[id->bytes[i] & 0xf];
+	}
 	*text = '\0';
-	for (size_t i = 0; i < id->size; i++)
-		sprintf(text + 2 * i, "%02x", id->bytes[i]);
 }
 
 /* Older perfs pad a short id with zeros, and don't store its size. */

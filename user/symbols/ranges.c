@@ -73,6 +73,7 @@ bool ranges_put(struct ranges **ranges, const struct range *range)
 	if (stale)
 		*ranges = take_own_copy(*ranges);
 
+	(*ranges)->last_found = NULL;
 	tree = (*ranges)->tree;
 	while ((next = first_ending_after(tree, range->start)) && next->start < range->end) {
 		struct range old = *next;
@@ -86,9 +87,19 @@ bool ranges_put(struct ranges **ranges, const struct range *range)
 	return stale;
 }
 
-const struct range *ranges_find(const struct ranges *ranges, uint64_t address)
+static bool holds(const struct range *range, uint64_t address)
 {
-	const struct range *range = first_ending_after(ranges->tree, address);
+	return range && range->start <= address && address < range->end;
+}
 
-	return range && range->start <= address ? range : NULL;
+const struct range *ranges_find(struct ranges *ranges, uint64_t address)
+{
+	if (!holds(ranges->last_found, address)) {
+		const struct range *range = first_ending_after(ranges->tree, address);
+
+		if (!holds(range, address))
+			return NULL;
+		ranges->last_found = range;
+	}
+	return ranges->last_found;
 }

@@ -23,6 +23,7 @@ struct range {
 /* Disjoint ranges, such as a process's mappings. They are shared until one holder changes them. */
 struct ranges {
 	GTree *tree;
+	const struct range *last_found; /* most searches end there again */
 	unsigned int holders;
 	uint64_t version; /* the holders' to set */
 };
@@ -34,6 +35,6 @@ void ranges_release(struct ranges *ranges);
 /* Cuts away whatever the range overlaps. Returns whether earlier look-ups may now be stale. */
 bool ranges_put(struct ranges **ranges, const struct range *range);
 
-const struct range *ranges_find(const struct ranges *ranges, uint64_t address);
+const struct range *ranges_find(struct ranges *ranges, uint64_t address);
 
 #endif

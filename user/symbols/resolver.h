@@ -6,7 +6,7 @@
 #include "symbols/dso.h"
 #include "symbols/ranges.h"
 
-#define RESOLVER_CACHE_BITS 15
+#define RESOLVER_CACHE_BITS 14
 
 struct process {
 	struct ranges *mappings;

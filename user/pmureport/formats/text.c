@@ -58,12 +58,20 @@ static int width_of(const char *string)
 	return g_utf8_strlen(string, -1);
 }
 
+/* Text at the end of a line needs no padding. */
+static bool is_ragged(const struct table *table, size_t index)
+{
+	return index + 1 == table->columns->len && table_column(table, index)->kind == COLUMN_TEXT;
+}
+
 static int column_width(const struct table *table, size_t index)
 {
 	const struct column *column = table_column(table, index);
 	int width = width_of(column->heading);
 	char number[NUMBER_SIZE];
 
+	if (is_ragged(table, index))
+		return 0;
 	if (column->kind == COLUMN_PERCENT)
 		return MAX(width, width_of("100.00%"));
 	for (size_t row = 0; row < table_rows(table); row++) {
@@ -78,15 +86,16 @@ static int column_width(const struct table *table, size_t index)
 static void write_cell(const struct text *text, const struct table *table, size_t index, int width,
 		       const char *string)
 {
-	bool is_last = index + 1 == table->columns->len;
-	int padding = MAX(width - width_of(string), 0);
+	bool is_text = table_column(table, index)->kind == COLUMN_TEXT;
 
-	if (table_column(table, index)->kind == COLUMN_TEXT)
-		fprintf(text->out, "%s%*s", string, is_last ? 0 : padding, "");
-	else
-		fprintf(text->out, "%*s%s", padding, "", string);
+	if (is_text)
+		fputs(string, text->out);
+	for (int padding = width ? width - width_of(string) : 0; padding > 0; padding--)
+		putc_unlocked(' ', text->out);
+	if (!is_text)
+		fputs(string, text->out);
 	set_style(text, PLAIN);
-	fputs(is_last ? "\n" : "  ", text->out);
+	fputs(index + 1 == table->columns->len ? "\n" : "  ", text->out);
 }
 
 static void write_row(const struct text *text, const struct table *table, const int *widths,
