@@ -28,6 +28,24 @@ finds_depth() {
 	run pmureport
 	assert_line '# Contexts: not in this file; pmurec records them.'
 	refute_output --partial softirq
+	run pmureport -s cpu
+	assert_failure 255
+	assert_output --partial 'record with --sample-cpu'
+}
+
+@test "registers come from both of a sample's sets" {
+	record --intr-regs=di --user-regs=si -o perf.data depth 3 100000000
+	run pmureport --regs di,si
+	assert_line --regexp '\] bottom +di '
+	assert_line --regexp '\] bottom +si '
+}
+
+@test "a copy of kallsyms that has no addresses is named as the cause" {
+	perf record -q --no-bpf-event -N -e cpu-clock:k -c 100000 -o perf.data ls -R /usr/include \
+		>/dev/null || skip "perf may not sample the kernel here"
+	echo '0000000000000000 T _text' >hidden
+	run pmureport --symfs . --kallsyms hidden
+	assert_output --partial "'hidden' has no addresses for it"
 }
 
 @test "a compressed file is read" {

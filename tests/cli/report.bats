@@ -66,6 +66,13 @@ overwrite() {
 	assert_equal "$(grep -cvFxf whole listing)" 0
 }
 
+@test "a stream that ends within trace data is called truncated" {
+	{ as_stream perf.data && record_header 66 8 && little_endian 8 64; } >stream
+	run report stream
+	assert_success
+	assert_output --partial 'truncated within a record'
+}
+
 @test "a file whose recorder stored no size is read to its end" {
 	truncate -s $(($(od -An -tu8 -j40 -N16 perf.data | sed 's/  */+/g'))) perf.data
 	overwrite 48 '\0\0\0\0\0\0\0\0'
@@ -93,9 +100,14 @@ overwrite() {
 	refuses 129 "did you mean 'context'" -s comm,contxt
 	refuses 129 'percentage from 0 to 100' --percent-limit 101
 	refuses 129 'need --script' -F comm
+	refuses 129 'need --script' -g -G
 	refuses 129 'exclude one another' --script --format json
+	refuses 129 'exclude one another' --format text --script
+	refuses 129 'shorten tables' --format folded --top 5
+	refuses 129 "print limit ('10')" -g graph,0.5,10
 	refuses 129 'stops before it starts' --time 2,1
 	refuses 255 'has no transactions' --transactions
+	refuses 255 'record with -W' -s weight
 	refuses 255 'is the recording itself' -o perf.data
 	refuses 255 'No space left on device' -q -o /dev/full
 }

@@ -11,7 +11,7 @@
 
 static const char *const commands[] = {
 	COMMON "-n",
-	COMMON "-g fractal,callee -s pid,cpu,context,srcline,weight",
+	COMMON "-g fractal,callee -s pid,cpu,context,srcline",
 	COMMON "-g folded --format json --branches --regs di",
 	COMMON "-s symbol_from,dso_to,mispredict --context task,softirq --time 1,",
 	COMMON "--format html",

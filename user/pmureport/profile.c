@@ -18,7 +18,7 @@ static unsigned int what_to_keep(const struct settings *settings)
 	case FORMAT_PPROF:
 		return keeps | stacks | KEEP_COMM | KEEP_CONTEXT;
 	default:
-		if (settings->graph || settings->children == YES)
+		if (settings_want_stacks(settings))
 			keeps |= stacks;
 		return settings->tables & TABLE_HOT ? keeps | KEEP_CONTEXT : 0;
 	}
@@ -198,7 +198,7 @@ void profiles_add(struct profiles *profiles, const struct hit *hit, bool passes_
 	else if (profiles->keeps)
 		add_trace(profiles, profile, hit);
 
-	if (settings->format > FORMAT_HTML)
+	if (!format_has_tables(settings->format))
 		return;
 	if (settings->tables & TABLE_BRANCHES && has_branches(profile->attr))
 		branches_count(&profile->branches, hit);

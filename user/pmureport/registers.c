@@ -15,19 +15,23 @@ struct reading {
 	uint64_t value;
 };
 
+static bool read_register(const struct sample *sample, unsigned int number, uint64_t *value)
+{
+	if (registers_get(&sample->interrupt_regs, number, value))
+		return true;
+	/* The user's registers say nothing of a kernel function. */
+	return sample->mode == PERF_RECORD_MISC_USER &&
+	       registers_get(&sample->user_regs, number, value);
+}
+
 void registers_count(struct histogram *registers, const struct hit *hit, uint64_t wanted)
 {
-	const struct sample *sample = hit->sample;
-	const struct registers *source = &sample->interrupt_regs;
 	struct reading reading = { .function = hit->place->function };
 
-	/* The user's registers say nothing of a kernel function. */
-	if (!source->mask && sample->mode == PERF_RECORD_MISC_USER)
-		source = &sample->user_regs;
 	for (; wanted; wanted &= wanted - 1) {
 		reading.number = __builtin_ctzll(wanted);
-		if (registers_get(source, reading.number, &reading.value))
-			histogram_add(registers, &reading, sizeof(reading), sample->period);
+		if (read_register(hit->sample, reading.number, &reading.value))
+			histogram_add(registers, &reading, sizeof(reading), hit->sample->period);
 	}
 }
 

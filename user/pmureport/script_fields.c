@@ -50,26 +50,36 @@ int script_parse_fields(struct script_settings *settings, const char *text, stru
 	return 0;
 }
 
+static const struct {
+	uint32_t fields;
+	uint64_t one_of; /* in the event's sample_type */
+	const char *option;
+} needs[] = {
+	{ FIELD_PID | FIELD_TID, PERF_SAMPLE_TID, "pmurec" },
+	{ FIELD_CPU, PERF_SAMPLE_CPU, "--sample-cpu" },
+	{ FIELD_TIME, PERF_SAMPLE_TIME, "-T" },
+	{ FIELD_ADDR, PERF_SAMPLE_ADDR, "-d" },
+	{ FIELD_WEIGHT, PERF_SAMPLE_WEIGHT_TYPE, "-W" },
+	{ FIELD_TRANSACTION, PERF_SAMPLE_TRANSACTION, "--transaction" },
+	{ FIELD_IREGS, PERF_SAMPLE_REGS_INTR, "-I" },
+	{ FIELD_UREGS, PERF_SAMPLE_REGS_USER, "--user-regs" },
+	{ FIELD_BRSTACK | FIELD_BRSTACKSYM, PERF_SAMPLE_BRANCH_STACK, "-b or -j" },
+};
+
+static const char *how_to_record(uint32_t field)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
+		if (needs[i].fields & field)
+			return needs[i].option;
+	return "pmurec";
+}
+
 static uint32_t missing_fields(const struct recorded_event *event)
 {
-	static const struct {
-		uint32_t fields;
-		uint64_t need_one_of;
-	} needs[] = {
-		{ FIELD_PID | FIELD_TID, PERF_SAMPLE_TID },
-		{ FIELD_CPU, PERF_SAMPLE_CPU },
-		{ FIELD_TIME, PERF_SAMPLE_TIME },
-		{ FIELD_ADDR, PERF_SAMPLE_ADDR },
-		{ FIELD_WEIGHT, PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT },
-		{ FIELD_TRANSACTION, PERF_SAMPLE_TRANSACTION },
-		{ FIELD_IREGS, PERF_SAMPLE_REGS_INTR },
-		{ FIELD_UREGS, PERF_SAMPLE_REGS_USER },
-		{ FIELD_BRSTACK | FIELD_BRSTACKSYM, PERF_SAMPLE_BRANCH_STACK },
-	};
 	uint32_t missing = event->contexts_measurable ? 0 : FIELD_CONTEXT;
 
 	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
-		if (!(event->attr.sample_type & needs[i].need_one_of))
+		if (!(event->attr.sample_type & needs[i].one_of))
 			missing |= needs[i].fields;
 	return missing;
 }
@@ -91,7 +101,9 @@ int script_check_fields(const struct script_settings *settings,
 		missing &= missing_fields(description_event(description, i));
 	for (const struct keyword *field = field_names; field->name; field++)
 		if (missing & field->value)
-			return fail(error, "the samples of this recording have no '%s' field.",
-				    field->name);
+			return fail(
+				error,
+				"the samples of this recording have no '%s' field; record with %s.",
+				field->name, how_to_record(field->value));
 	return 0;
 }

@@ -143,12 +143,19 @@ static int parse_call_graph(struct settings *settings, const char *text, struct 
 		{ "callee", CALLEE, NULL },    { "function", DEFAULT, NULL },
 		{ "percent", DEFAULT, NULL },  {}
 	};
+	bool has_threshold = false;
 
 	for (struct word rest = word_of(text); rest.text;) {
 		struct word word = word_split(&rest, ',');
 		const struct keyword *term;
 
 		if (word.length && (g_ascii_isdigit(*word.text) || *word.text == '.')) {
+			if (has_threshold)
+				return fail(
+					error,
+					"-g takes one number, its threshold; perf's print limit ('%.*s') is not supported.",
+					WORD_ARGS(word));
+			has_threshold = true;
 			if (parse_percent(word, "-g", &settings->graph_threshold, error))
 				return -1;
 			continue;
@@ -166,9 +173,10 @@ static int parse_call_graph(struct settings *settings, const char *text, struct 
 
 static int choose_format(struct settings *settings, enum format format, struct error *error)
 {
-	if (settings->format && settings->format != format)
+	if (settings->format_chosen && settings->format != format)
 		return fail(error, "--script and each --format exclude one another; choose one.");
 	settings->format = format;
+	settings->format_chosen = true;
 	return 0;
 }
 
@@ -182,6 +190,17 @@ static int parse_format(struct settings *settings, const char *text, struct erro
 	const struct keyword *format = keyword_parse(formats, word_of(text), "format", error);
 
 	return format ? choose_format(settings, format->value, error) : -1;
+}
+
+static int add_registers(struct settings *settings, const char *text, struct error *error)
+{
+	uint64_t registers;
+
+	if (parse_registers(text, &registers, error))
+		return -1;
+	settings->registers |= registers;
+	settings->tables |= TABLE_REGS;
+	return 0;
 }
 
 static int set_once(const char **setting, const char *what, const char *value, struct error *error)
@@ -285,8 +304,7 @@ static int take_value(struct settings *settings, int option, const char *value, 
 		settings->graph = GRAPH_TREE;
 		return value ? parse_call_graph(settings, value, error) : 0;
 	case OPT_REGS:
-		settings->tables |= TABLE_REGS;
-		return parse_registers(value, &settings->registers, error);
+		return add_registers(settings, value, error);
 	case OPT_PERCENT_LIMIT:
 		return parse_percent(word_of(value), "--percent-limit", &settings->percent_limit,
 				     error);
@@ -303,20 +321,22 @@ static int take_value(struct settings *settings, int option, const char *value, 
 static int check_combination(const struct settings *settings, struct error *error)
 {
 	const struct script_settings *script = &settings->script;
-	bool has_tables = settings->format <= FORMAT_HTML;
 
 	if (settings->format != FORMAT_SCRIPT &&
 	    (script->chosen || script->added || script->removed || script->show_mappings ||
-	     script->show_tasks))
-		return fail(error, "-F and --show-*-events need --script.");
+	     script->show_tasks || script->nanoseconds || script->hide_stacks))
+		return fail(error, "-F, -G, --ns and --show-*-events need --script.");
 	if (settings->format == FORMAT_SCRIPT && settings->keys.count)
 		return fail(error, "--script prints samples by time, so -s doesn't go with it.");
-	if (!has_tables && settings->tables & ~TABLE_HOT)
+	if (!format_has_tables(settings->format) && (settings->top || settings->percent_limit))
+		return fail(
+			error,
+			"--top and --percent-limit shorten tables, for --format text, json or html.");
+	if (!format_has_tables(settings->format) && settings->tables & ~TABLE_HOT)
 		return fail(
 			error,
 			"--branches, --regs and --transactions make tables, for --format text, json or html.");
-	if (settings->keys.keeps & KEEP_BRANCH &&
-	    (settings->graph || settings->children == YES || settings->format > FORMAT_JSON))
+	if (settings->keys.keeps & KEEP_BRANCH && settings_want_stacks(settings))
 		return fail(error, "branch keys make a plain table, without call graphs.");
 	if (settings->format == FORMAT_FOLDED && settings->keys.keeps & KEEP_ADDRESS)
 		return fail(error,
@@ -375,5 +395,7 @@ int settings_parse(struct settings *settings, int argc, char *const *argv, struc
 	while (optind < argc && !settings->wants_help)
 		if (take_value(settings, OPT_ARGUMENT, argv[optind++], error))
 			return -1;
+	if (settings->wants_help)
+		return 0;
 	return check_combination(settings, error) ?: fill_in_defaults(settings, error);
 }

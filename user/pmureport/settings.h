@@ -15,6 +15,17 @@ enum format {
 	FORMAT_SCRIPT
 };
 
+static inline bool format_has_tables(enum format format)
+{
+	return format == FORMAT_TEXT || format == FORMAT_JSON || format == FORMAT_HTML;
+}
+
+/* Whether it shows stacks even without -g. */
+static inline bool format_has_stacks(enum format format)
+{
+	return format == FORMAT_HTML || format == FORMAT_FOLDED || format == FORMAT_PPROF;
+}
+
 enum graph_style {
 	GRAPH_NONE,
 	GRAPH_TREE,
@@ -43,6 +54,7 @@ struct settings {
 	const char *input;
 	const char *output;
 	enum format format;
+	bool format_chosen;
 	struct search_paths paths;
 	struct filter filter;
 
@@ -62,6 +74,11 @@ struct settings {
 
 	struct script_settings script;
 };
+
+static inline bool settings_want_stacks(const struct settings *settings)
+{
+	return settings->graph || settings->children == YES || format_has_stacks(settings->format);
+}
 
 extern const char settings_usage[];
 

@@ -22,33 +22,59 @@ GPtrArray *views_of(const struct profiles *profiles, const struct profile *profi
 	return tables;
 }
 
-int views_check(const struct settings *settings, const struct description *description,
-		struct error *error)
+/* What the chosen events have between them. */
+struct holdings {
+	uint64_t fields;
+	uint64_t registers;
+	bool branches;
+	bool contexts;
+	bool stacks;
+};
+
+static struct holdings holdings_of(const struct settings *settings,
+				   const struct description *description)
 {
-	unsigned int asked = settings->overview ? 0 : settings->tables;
-	uint64_t missing_registers = settings->registers;
-	bool branches = false, transactions = false, stacks = false;
+	struct holdings has = {};
 
 	for (size_t i = 0; i < description->events->len; i++) {
 		const struct recorded_event *event = description_event(description, i);
 
-		branches |= has_branches(&event->attr);
-		transactions |= !!(event->attr.sample_type & PERF_SAMPLE_TRANSACTION);
-		stacks |= event_has_stacks(event);
-		missing_registers &= ~(event->attr.sample_regs_intr | event->attr.sample_regs_user);
+		if (!filter_wants_event(&settings->filter, event))
+			continue;
+		has.fields |= event->attr.sample_type;
+		has.registers |= event->attr.sample_regs_intr | event->attr.sample_regs_user;
+		has.branches |= has_branches(&event->attr);
+		has.contexts |= !!event->contexts_measurable;
+		has.stacks |= event_has_stacks(event);
 	}
+	return has;
+}
 
-	if (!branches && (asked & TABLE_BRANCHES || settings->keys.keeps & KEEP_BRANCH))
+int views_check(const struct settings *settings, const struct description *description,
+		struct error *error)
+{
+	const struct holdings has = holdings_of(settings, description);
+	uint64_t missing_registers = settings->registers & ~has.registers;
+	unsigned int tables = settings->overview ? 0 : settings->tables;
+	unsigned int keys = settings->keys.keeps;
+
+	if (!has.branches && (tables & TABLE_BRANCHES || keys & KEEP_BRANCH))
 		return fail(error, "this recording has no branches; record with -b or -j.");
-	if (!transactions && (asked & TABLE_ABORTS || settings->keys.keeps & KEEP_TRANSACTION))
+	if (!(has.fields & PERF_SAMPLE_TRANSACTION) &&
+	    (tables & TABLE_ABORTS || keys & KEEP_TRANSACTION))
 		return fail(
 			error,
 			"this recording has no transactions; record with -e cpu/tx-abort/pp --transaction -W.");
 	if (missing_registers)
 		return fail(error, "this recording lacks the register '%s'; record with -I.",
 			    register_name(__builtin_ctzll(missing_registers)));
-	if (!stacks && (settings->graph || settings->children == YES ||
-			(settings->format >= FORMAT_HTML && settings->format != FORMAT_SCRIPT)))
+	if (keys & KEEP_CONTEXT && !has.contexts)
+		return fail(error, "-s context needs contexts, which only pmurec records.");
+	if (keys & KEEP_CPU && !(has.fields & PERF_SAMPLE_CPU))
+		return fail(error, "-s cpu needs each sample's CPU; record with --sample-cpu.");
+	if (keys & KEEP_WEIGHT && !(has.fields & PERF_SAMPLE_WEIGHT_TYPE))
+		return fail(error, "-s weight needs each sample's weight; record with -W.");
+	if (!has.stacks && settings_want_stacks(settings))
 		notice("this recording has no call chains, so each stack is one function; record with -g.");
 	return 0;
 }

@@ -121,13 +121,26 @@ static void load_module(struct dso *dso)
 
 void kernel_symbols_load(struct dso *dso)
 {
+	struct catalog *catalog = dso->catalog;
+
 	if (dso->kind == DSO_KERNEL)
 		load_kernel(dso);
 	else
 		load_module(dso);
-	if (!dso->symtab && !dso->kallsyms && !dso->catalog->has_kernel_symbols)
+	if (dso->symtab || dso->kallsyms || catalog->has_kernel_symbols)
+		return;
+	if (!dso->anchor_address)
+		catalog_complain(catalog,
+				 "%s stays unnamed: the recording doesn't say where it was.",
+				 dso->name);
+	else if (catalog->paths->kallsyms)
 		catalog_complain(
-			dso->catalog,
+			catalog,
+			"%s stays unnamed: '%s' has no addresses for it. Copy /proc/kallsyms as root.",
+			dso->name, catalog->paths->kallsyms);
+	else
+		catalog_complain(
+			catalog,
 			"%s stays unnamed: that build is not running here, or its addresses are hidden from this user. Give --kallsyms a copy of the recording machine's /proc/kallsyms.",
 			dso->name);
 }

@@ -121,7 +121,11 @@ static void what_a_file_lacks_is_said(void **state)
 	assert_contains(report(""), "Contexts: not in this file");
 	assert_null(strstr(output, "task"));
 	assert_contains(refusal_of("--context task"), "only pmurec records");
-	assert_contains(refusal_of("--script -F context"), "no 'context' field");
+	assert_contains(refusal_of("--script -F context"),
+			"no 'context' field; record with pmurec");
+	assert_contains(refusal_of("--script -F uregs"), "record with --user-regs");
+	assert_contains(refusal_of("-s context"), "only pmurec records");
+	assert_contains(refusal_of("--regs si --regs di"), "lacks the register 'si'");
 	assert_contains(refusal_of("--regs si"), "lacks the register 'si'");
 	assert_contains(refusal_of("--event cyclez"), "this recording has: cycles");
 }

@@ -166,12 +166,16 @@ static bool split(struct reader *reader, struct splitter *splitter)
 	}
 }
 
+static bool is_mid_record(const struct splitter *splitter)
+{
+	return splitter->filled > splitter->parsed || splitter->skip;
+}
+
 static void tell_what_is_missing(const struct reader *reader)
 {
 	const struct input *input = &reader->input;
 	const struct description *description = reader->description;
-	bool mid_record = reader->stored.filled > reader->stored.parsed ||
-			  reader->inflated.filled > reader->inflated.parsed;
+	bool mid_record = is_mid_record(&reader->stored) || is_mid_record(&reader->inflated);
 
 	if (input->missing_bytes)
 		notice("'%s' is truncated: the last %" PRIu64
