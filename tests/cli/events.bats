@@ -130,6 +130,15 @@ codes() {
 	refuses 'top-down' -e topdown.slots
 }
 
+@test "a unit mask of over 8 bits is refused, not cut down to another event's" {
+	export PMUSAMP_EVENTS=$BATS_TEST_TMPDIR
+	echo "${PMUSAMP_CPUID%-*},v1,made-up,core" >"$PMUSAMP_EVENTS/mapfile.csv"
+	printf '%s\tcpu\t0xc4\t%s\t0\t0\t0\t0\t0\tBranches\n' NARROW 0xff WIDE 0x102 \
+		>"$PMUSAMP_EVENTS/made-up.tsv"
+	means 'config=0xffc4 ' -e narrow
+	refuses 'wider unit mask' -e wide
+}
+
 @test "a misspelt name gets a suggestion, and a missing table its remedy" {
 	refuses "did you mean 'BR_INST_RETIRED.NEAR_TAKEN'?" -e br_inst_retird.near_taken:u
 	refuses "did you mean 'taken-branches'?" -e cpu/taken_branches/

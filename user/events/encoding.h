@@ -42,6 +42,11 @@ static inline const char *core_name(uint32_t core)
 	return core == PMUSAMP_CORE_EFFICIENCY ? "efficiency" : "performance";
 }
 
+static inline uint64_t config_field_max(uint64_t field)
+{
+	return UINT64_MAX >> __builtin_popcountll(~field);
+}
+
 /* Spreads the low bits of value over the field, which may have gaps. */
 uint64_t config_field(uint64_t field, uint64_t value);
 

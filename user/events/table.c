@@ -75,11 +75,22 @@ static void read_encoding(char *line, struct named_event *event)
 	static const uint64_t fields[] = { CONFIG_AMD_EVENT, CONFIG_UMASK, CONFIG_CMASK,
 					   CONFIG_INV,	     CONFIG_EDGE,  CONFIG_ANY_THREAD };
 	uint32_t cores = cores_of(next_field(&line));
+	bool needs_register, fits = true;
 	uint64_t config = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-		config |= config_field(fields[i], next_number(&line));
-	named_event_encode(event, cores, config, next_number(&line));
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		uint64_t value = next_number(&line);
+
+		config |= config_field(fields[i], value);
+		fits &= value <= config_field_max(fields[i]);
+	}
+	needs_register = next_number(&line);
+
+	/* What is left of a wider unit mask would be another event's. */
+	if (fits)
+		named_event_encode(event, cores, config, needs_register);
+	else
+		event->refusal = "it needs the wider unit mask of Lunar Lake and later CPUs";
 	if (!event->description || cores & PMUSAMP_CORE_PERFORMANCE)
 		event->description = next_field(&line);
 }

@@ -64,8 +64,8 @@ static int set_field(struct draft *draft, const struct keyword *term, struct wor
 
 	if (field == CONFIG_EVENT && cpu_identity()->is_amd)
 		field = CONFIG_AMD_EVENT;
-	if (value.text && parse_number(value, term->name, 0,
-				       UINT64_MAX >> __builtin_popcountll(~field), &number, error))
+	if (value.text &&
+	    parse_number(value, term->name, 0, config_field_max(field), &number, error))
 		return -1;
 	draft->fields |= field;
 	draft->field_values = (draft->field_values & ~field) | config_field(field, number);
