@@ -172,6 +172,19 @@ static void failed_write_keeps_every_whole_record(void **state)
 	buffer_free(&records);
 }
 
+static void first_section_has_no_duration(void **state)
+{
+	const char *magic;
+
+	begin(false);
+	read_back();
+	/* The record's kind comes first, then its id, and then the section. */
+	magic = memmem(file.data, file.size, "PMUSAMP", 8);
+	assert_non_null(magic);
+	assert_memory_equal(magic + 16, magic, 8);
+	assert_int_equal(u64_at(magic + 16 - file.data + 40), 0);
+}
+
 static void running_process_is_described(void **state)
 {
 	const struct description to = { &recording.writer, &recording.build_ids, 0 };
@@ -207,6 +220,7 @@ int main(void)
 		cmocka_unit_test(pipe_ends_with_the_section),
 		cmocka_unit_test(unfinished_file_names_its_events_and_version),
 		cmocka_unit_test(failed_write_keeps_every_whole_record),
+		cmocka_unit_test(first_section_has_no_duration),
 		cmocka_unit_test(running_process_is_described),
 	};
 

@@ -92,7 +92,7 @@ static void put_section(struct buffer *section, const struct recording *recordin
 		.event_count = list->count,
 		.cpu_count = cpu ? 1 : 0,
 		.machine_features = recording->client.machine.features,
-		.duration_ns = recording_sampled_ns(recording),
+		.duration_ns = cpu ? recording_sampled_ns(recording) : 0,
 	};
 
 	buffer_put(section, &header, sizeof(header));
