@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -185,14 +186,13 @@ static void first_section_has_no_duration(void **state)
 	assert_int_equal(u64_at(magic + 16 - file.data + 40), 0);
 }
 
-static void running_process_is_described(void **state)
+/* Describes the request's targets, which are threads of this process. */
+static void assert_described(int expected_names)
 {
 	const struct description to = { &recording.writer, &recording.build_ids, 0 };
-	uint64_t code = (uintptr_t)running_process_is_described;
+	uint64_t code = (uintptr_t)assert_described;
 	int names = 0, mappings = 0;
 
-	begin(false);
-	recording.request.pids.pids[recording.request.pids.count++] = getpid();
 	assert_int_equal(tasks_describe_targets(&to, &recording.request), 0);
 	read_back();
 	assert_whole_records(u64_at(DATA_OFFSET), data_end());
@@ -209,8 +209,41 @@ static void running_process_is_described(void **state)
 			mappings++;
 		}
 	}
-	assert_int_equal(names, 1);
+	assert_int_equal(names, expected_names);
 	assert_int_equal(mappings, 1);
+}
+
+static void running_process_is_described(void **state)
+{
+	begin(false);
+	recording.request.pids.pids[recording.request.pids.count++] = getpid();
+	assert_described(1);
+}
+
+static pthread_barrier_t barrier;
+
+static void *tell_tid_and_wait(void *tid)
+{
+	*(uint32_t *)tid = gettid();
+	pthread_barrier_wait(&barrier);
+	pthread_barrier_wait(&barrier);
+	return NULL;
+}
+
+static void process_named_by_each_thread_is_described_once(void **state)
+{
+	struct pid_list *pids = &recording.request.pids;
+	pthread_t thread;
+
+	begin(false);
+	pids->count = 2;
+	pids->pids[0] = getpid();
+	pthread_barrier_init(&barrier, NULL, 2);
+	assert_int_equal(pthread_create(&thread, NULL, tell_tid_and_wait, &pids->pids[1]), 0);
+	pthread_barrier_wait(&barrier);
+	assert_described(2);
+	pthread_barrier_wait(&barrier);
+	pthread_join(thread, NULL);
 }
 
 int main(void)
@@ -222,6 +255,7 @@ int main(void)
 		cmocka_unit_test(failed_write_keeps_every_whole_record),
 		cmocka_unit_test(first_section_has_no_duration),
 		cmocka_unit_test(running_process_is_described),
+		cmocka_unit_test(process_named_by_each_thread_is_described_once),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,7 +28,6 @@ struct scan {
 	int write_errno;
 };
 
-/* /proc lists only processes, but opens the directory of any thread. */
 static void flush_records(struct scan *scan, size_t threshold)
 {
 	if (scan->write_errno)
@@ -103,6 +102,7 @@ static void describe_process(struct scan *scan, uint32_t pid)
 	closedir(threads);
 }
 
+/* /proc lists only processes, but opens the directory of any thread. */
 static uint32_t process_of(struct scan *scan, uint32_t tid)
 {
 	const char *status = read_task_file(&scan->text, tid, "status");
@@ -142,23 +142,56 @@ int tasks_describe_all(const struct description *to, const struct request *reque
 	return end_scan(&scan);
 }
 
+struct target {
+	uint32_t pid;
+	uint32_t tid; /* 0 for all its threads */
+};
+
+static int compare_targets(const void *left, const void *right)
+{
+	const struct target *a = left, *b = right;
+
+	return COMPARE(a->pid, b->pid) ?: COMPARE(a->tid, b->tid);
+}
+
+static void add_targets(struct scan *scan, const struct pid_list *ids, bool whole_process,
+			struct buffer *targets)
+{
+	for (size_t i = 0; i < ids->count; i++) {
+		struct target target = { process_of(scan, ids->pids[i]),
+					 whole_process ? 0 : ids->pids[i] };
+
+		buffer_put(targets, &target, sizeof(target));
+	}
+}
+
+/* Thousands of the ids may be of one process, which is described only once. */
 int tasks_describe_targets(const struct description *to, const struct request *request)
 {
 	struct scan scan = begin_scan(to, request);
-	uint32_t previous = 0;
+	size_t count = request->pids.count + request->tids.count;
+	struct buffer list = {};
+	struct target *targets;
+	uint32_t mapped = 0;
 
-	for (size_t i = 0; i < request->pids.count; i++)
-		describe_process(&scan, process_of(&scan, request->pids.pids[i]));
+	add_targets(&scan, &request->pids, true, &list);
+	add_targets(&scan, &request->tids, false, &list);
+	targets = (struct target *)list.data;
+	qsort(targets, count, sizeof(*targets), compare_targets);
 
-	for (size_t i = 0; i < request->tids.count; i++) {
-		uint32_t tid = request->tids.pids[i];
-		uint32_t pid = process_of(&scan, tid);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t pid = targets[i].pid, tid = targets[i].tid;
 
-		describe_name(&scan, pid, tid);
-		if (pid != previous)
-			describe_mappings(&scan, pid, tid);
-		previous = pid;
+		if (tid) {
+			describe_name(&scan, pid, tid);
+			if (pid != mapped && describe_mappings(&scan, pid, tid))
+				mapped = pid;
+		} else if (pid != mapped) {
+			describe_process(&scan, pid);
+			mapped = pid;
+		}
 	}
+	buffer_free(&list);
 	return end_scan(&scan);
 }
 
