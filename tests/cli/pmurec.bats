@@ -113,6 +113,7 @@ refuses() {
 	refuses "did you mean 'ind_call'?" -j indcall
 	refuses "did you mean 'instructions'?" -e instrutions
 	refuses "did you mean 'transaction'?" --transactions
+	refuses '--all could be --all-cpus or --all-kernel' --all
 }
 
 @test "perf's other options are refused by name" {

@@ -14,17 +14,31 @@ static bool is_perf_option(const struct option_set *set, struct word name)
 	return set->perf_short_options && keyword_find(set->perf_short_options, name);
 }
 
+/* The first option from there on that the word abbreviates, or the end of the table. */
+static const struct option *next_completion(const struct option *option, struct word word)
+{
+	while (option->name && strncmp(option->name, word.text, word.length) != 0)
+		option++;
+	return option;
+}
+
 static int refuse_long_option(const struct option_set *set, const char *argument,
 			      struct error *error)
 {
 	struct word value = word_of(argument + strlen("--"));
 	struct suggestion suggestion = { .word = word_split(&value, '=') };
+	const struct option *first = next_completion(set->long_options, suggestion.word);
 
 	if (optopt)
 		return fail(error, "--%.*s takes no value.", WORD_ARGS(suggestion.word));
 	if (is_perf_option(set, suggestion.word))
 		return fail(error, "perf's option --%.*s is not supported.",
 			    WORD_ARGS(suggestion.word));
+	/* getopt_long() would have taken the only one. */
+	if (first->name)
+		return fail(error, "--%.*s could be --%s or --%s; write more of it.",
+			    WORD_ARGS(suggestion.word), first->name,
+			    next_completion(first + 1, suggestion.word)->name);
 	for (const struct option *option = set->long_options; option->name; option++)
 		suggestion_consider(&suggestion, option->name);
 	suggestion_explain(&suggestion, "option", set->hint, error);
