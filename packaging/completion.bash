@@ -7,6 +7,8 @@ _pmusamp_list() {
 	local before=${cur%"${cur##*,}"}
 
 	mapfile -t COMPREPLY < <(compgen -P "$before" -W "$1" -- "${cur##*,}")
+	# Readline replaces only what follows the last ':', as in cycles:s,instr.
+	__ltrim_colon_completions "$cur"
 }
 
 # _pmusamp_choices COMMAND...: the words that a program offers in place of one it doesn't know.
@@ -34,6 +36,7 @@ _pmusamp_value() {
 	*:-p | *:--pid | pmurec:-t | pmustat:-t | *:--tid) _pmusamp_list "$(cd /proc && echo [0-9]*)" ;;
 	*:-o | *:--output | pmureport:-i | pmureport:--input) _filedir ;;
 	pmurec:-[cCDFGkmu] | pmustat:-[CIrx]) ;;
+	pmurec:--* | pmustat:--*) "$1" --help | grep -qF -- "$prev=" ;;
 	*) return 1 ;;
 	esac
 }
