@@ -8,6 +8,7 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c)
 UNIT_TESTS   := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(UNIT_BUILD)/%.o)
 UNIT_MEMBERS := $(patsubst %.c,$(UNIT_BUILD)/%.o,$(filter-out %/main.c,$(USER_SOURCES)))
+STAT_MEMBERS := $(patsubst %.c,$(UNIT_BUILD)/%.o,$(filter-out %/main.c,$(STAT_SOURCES)))
 UNIT_LIBRARY := $(UNIT_BUILD)/libuser.a
 
 .PHONY: unit-tests
@@ -27,7 +28,11 @@ $(UNIT_OBJECTS): $(UNIT_BUILD)/%.o: %.c
 
 $(UNIT_TESTS): $(BUILD)/unit/%: $(UNIT_BUILD)/tests/unit/%.o $(UNIT_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(USER_LDLIBS) -lcmocka
+	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $(filter %.o,$^) $(UNIT_LIBRARY) $(USER_LDLIBS) -lcmocka
 
--include $(UNIT_MEMBERS:.o=.d) $(UNIT_OBJECTS:.o=.d)
+# Not in the library, where pmurec has functions of the same names.
+$(BUILD)/unit/pmustat: $(STAT_MEMBERS)
+$(BUILD)/unit/pmustat: USER_LDLIBS += $(STAT_LDLIBS)
+
+-include $(UNIT_MEMBERS:.o=.d) $(STAT_MEMBERS:.o=.d) $(UNIT_OBJECTS:.o=.d)
 -include tests/fuzz/build.mk

@@ -18,27 +18,23 @@
 #define MAX_FILE_SIZE	      (1ULL << 60)
 
 enum {
-	OPT_ALL_KERNEL = 256,
-	OPT_ALL_USER,
-	OPT_ALWAYS_TRUE,
+	OPT_ALWAYS_TRUE = FIRST_OWN_OPTION,
 	OPT_CALL_GRAPH,
 	OPT_CHECK,
 	OPT_DRY_RUN,
 	OPT_LIST,
 	OPT_MAX_SIZE,
-	OPT_PFM_EVENTS,
 	OPT_SOCKET_BUFFER,
 	OPT_STRICT_FREQ,
 	OPT_TRANSACTION,
 	OPT_USER_REGS,
 };
 
-static const char short_options[] = "+:aBbC:c:D:de:F:G:ghI::ij:k:m:No:Pp:qTt:u:vWz::";
+static const char short_options[] = "+:" SELECTION_SHORT_OPTIONS
+				    "Bbc:D:dF:G:ghI::j:k:m:No:PqTu:vWz::";
 
 static const struct option long_options[] = {
-	{ "all-cpus", no_argument, NULL, 'a' },
-	{ "all-kernel", no_argument, NULL, OPT_ALL_KERNEL },
-	{ "all-user", no_argument, NULL, OPT_ALL_USER },
+	SELECTION_LONG_OPTIONS,
 	{ "branch-any", no_argument, NULL, 'b' },
 	{ "branch-filter", required_argument, NULL, 'j' },
 	{ "buildid-all", no_argument, NULL, OPT_ALWAYS_TRUE },
@@ -49,11 +45,9 @@ static const struct option long_options[] = {
 	{ "clockid", required_argument, NULL, 'k' },
 	{ "compression-level", optional_argument, NULL, 'z' },
 	{ "count", required_argument, NULL, 'c' },
-	{ "cpu", required_argument, NULL, 'C' },
 	{ "data", no_argument, NULL, 'd' },
 	{ "delay", required_argument, NULL, 'D' },
 	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
-	{ "event", required_argument, NULL, 'e' },
 	{ "freq", required_argument, NULL, 'F' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "intr-regs", optional_argument, NULL, 'I' },
@@ -63,18 +57,14 @@ static const struct option long_options[] = {
 	{ "no-bpf-event", no_argument, NULL, OPT_ALWAYS_TRUE },
 	{ "no-buildid", no_argument, NULL, 'B' },
 	{ "no-buildid-cache", no_argument, NULL, 'N' },
-	{ "no-inherit", no_argument, NULL, 'i' },
 	{ "output", required_argument, NULL, 'o' },
 	{ "per-thread", no_argument, NULL, 'i' },
 	{ "period", no_argument, NULL, 'P' },
-	{ "pfm-events", required_argument, NULL, OPT_PFM_EVENTS },
-	{ "pid", required_argument, NULL, 'p' },
 	{ "quiet", no_argument, NULL, 'q' },
 	{ "sample-cpu", no_argument, NULL, OPT_ALWAYS_TRUE },
 	{ "sample-identifier", no_argument, NULL, OPT_ALWAYS_TRUE },
 	{ "socket-buffer", required_argument, NULL, OPT_SOCKET_BUFFER },
 	{ "strict-freq", no_argument, NULL, OPT_STRICT_FREQ },
-	{ "tid", required_argument, NULL, 't' },
 	{ "timestamp", no_argument, NULL, 'T' },
 	{ "transaction", no_argument, NULL, OPT_TRANSACTION },
 	{ "uid", required_argument, NULL, 'u' },
@@ -258,9 +248,6 @@ static int take_compression(struct options *options, const char *text, struct er
 static void take_switch(struct options *options, int option)
 {
 	switch (option) {
-	case 'a':
-		options->all_cpus = true;
-		break;
 	case 'B':
 		options->no_build_ids = true;
 		break;
@@ -274,9 +261,6 @@ static void take_switch(struct options *options, int option)
 		usage_print();
 		options->answered = true;
 		break;
-	case 'i':
-		options->no_inherit = true;
-		break;
 	case 'N':
 		options->no_cache = true;
 		break;
@@ -288,12 +272,6 @@ static void take_switch(struct options *options, int option)
 		break;
 	case 'W':
 		options->request.fields |= PERF_SAMPLE_WEIGHT;
-		break;
-	case OPT_ALL_KERNEL:
-		options->levels |= PMUSAMP_LEVEL_KERNEL;
-		break;
-	case OPT_ALL_USER:
-		options->levels |= PMUSAMP_LEVEL_USER;
 		break;
 	case OPT_CHECK:
 		options->check = true;
@@ -311,7 +289,7 @@ static void take_switch(struct options *options, int option)
 		options->request.fields |= PERF_SAMPLE_TRANSACTION;
 		break;
 	default:
-		/* -P, -T and OPT_ALWAYS_TRUE ask for what every recording does. */
+		/* Of ours, -P, -T and OPT_ALWAYS_TRUE ask for what every recording does. */
 		break;
 	}
 }
@@ -323,15 +301,11 @@ static int take_option(struct options *options, int option, const char *value, s
 	switch (option) {
 	case 'b':
 		return take_branches(request, "any", error);
-	case 'C':
-		return parse_cpu_list(value, &request->cpus, error);
 	case 'c':
 		return parse_number(word_of(value), "-c", 1, PMUSAMP_MAX_PERIOD, &options->period,
 				    error);
 	case 'D':
 		return schedule_parse(&options->schedule, value, error);
-	case 'e':
-		return parse_events(value, &request->list, error);
 	case 'F':
 		return take_frequency(options, value, error);
 	case 'G':
@@ -348,10 +322,6 @@ static int take_option(struct options *options, int option, const char *value, s
 	case 'o':
 		options->output = value;
 		return 0;
-	case 'p':
-		return parse_pid_list(value, "-p", &request->pids, error);
-	case 't':
-		return parse_pid_list(value, "-t", &request->tids, error);
 	case 'u':
 		return take_user(options, value, error);
 	case 'z':
@@ -361,8 +331,6 @@ static int take_option(struct options *options, int option, const char *value, s
 	case OPT_MAX_SIZE:
 		return parse_size(word_of(value), "--max-size", 1, MAX_FILE_SIZE,
 				  &options->max_size, error);
-	case OPT_PFM_EVENTS:
-		return parse_pfm_events(value, &request->list, error);
 	case OPT_USER_REGS:
 		request->fields |= PERF_SAMPLE_REGS_USER;
 		return take_registers(options, value, &request->user_registers, error);
@@ -370,7 +338,7 @@ static int take_option(struct options *options, int option, const char *value, s
 		return take_socket_buffer(options, value, error);
 	default:
 		take_switch(options, option);
-		return 0;
+		return selection_take(&options->selection, request, option, value, error);
 	}
 }
 

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "client/request.h"
+#include "client/selection.h"
 #include "pmurec/schedule.h"
 
 enum call_graph {
@@ -20,9 +20,9 @@ struct options {
 	const char *output;   /* NULL for the default */
 
 	struct request request;
+	struct selection selection;
 	uint64_t period;
 	uint64_t frequency; /* FREQUENCY_MAX for -F max */
-	uint32_t levels;    /* from --all-user or --all-kernel */
 	int socket_buffer;
 	enum call_graph call_graph;
 	uint64_t call_graph_size; /* frames for fp, bytes for dwarf */
@@ -35,8 +35,6 @@ struct options {
 	struct word cgroups[PMUSAMP_MAX_EVENTS]; /* for each event; empty for none */
 	size_t cgroup_names;
 
-	bool all_cpus;
-	bool no_inherit;
 	bool no_build_ids;
 	bool no_cache;
 	bool strict_frequency;

@@ -122,8 +122,8 @@ static int check_event(const struct request *request, const struct event *event,
 static int plan_event(const struct options *options, const struct request *request,
 		      struct event *event, struct error *error)
 {
-	if (options->levels)
-		event->levels = options->levels;
+	if (options->selection.levels)
+		event->levels = options->selection.levels;
 	if (event->precise_if_possible)
 		event->precise = can_be_precise(event) ? MAX_PRECISE : 0;
 	if (request->fields & ABORT_FIELDS)
@@ -157,8 +157,8 @@ static uint32_t default_ring_pages(uint64_t fields)
 
 bool plan_targets_command(const struct options *options)
 {
-	return options->command && !options->all_cpus && !options->request.cpus.words &&
-	       !request_has_targets(&options->request) && !options->user && !options->cgroup_names;
+	return options->command && !options->user && !options->cgroup_names &&
+	       !selection_names_targets(&options->selection, &options->request);
 }
 
 static int plan_call_graph(const struct options *options, struct request *request,
@@ -201,13 +201,15 @@ static int plan_targets(const struct options *options, struct request *request, 
 		return fail(
 			error,
 			"-G names more cgroups than there are events; repeat an event for each, as in -e cycles,cycles -G a,b.");
-	if (options->all_cpus && (options->user || has_ids))
-		notice("%s -a.", has_ids ? "-p and -t override" : "-u overrides");
+	selection_notice_overrides(&options->selection, request);
+	if (options->selection.all_cpus && options->user)
+		notice("-u overrides -a.");
 
 	if (targets_command)
 		request->flags |= PMUSAMP_START_ON_EXEC;
 	/* As with perf, -t means those threads and no others. */
-	if ((targets_command || request->pids.count || options->user) && !options->no_inherit)
+	if ((targets_command || request->pids.count || options->user) &&
+	    !options->selection.no_inherit)
 		request->flags |= PMUSAMP_START_INHERIT;
 	return 0;
 }
@@ -217,9 +219,6 @@ int plan_make(const struct options *options, struct request *request, struct err
 	*request = options->request;
 	if (options->period && options->frequency)
 		return fail(error, "-c and -F both set the rate; give only one.");
-	if (options->levels == BOTH_LEVELS)
-		return fail(error,
-			    "--all-user and --all-kernel exclude each other; give only one.");
 	if (plan_targets(options, request, error) || plan_call_graph(options, request, error))
 		return -1;
 

@@ -8,12 +8,9 @@
 #define MAX_RUNS 1000000
 
 enum {
-	OPT_ALL_KERNEL = 256,
-	OPT_ALL_USER,
-	OPT_APPEND,
+	OPT_APPEND = FIRST_OWN_OPTION,
 	OPT_INTERVAL_COUNT,
 	OPT_NO_BIG_NUM,
-	OPT_PFM_EVENTS,
 };
 
 static const char help[] =
@@ -45,30 +42,21 @@ static const char help[] =
 	"      --append             add to that file\n"
 	"  -h, --help\n";
 
-static const struct option long_options[] = {
-	{ "all-cpus", no_argument, NULL, 'a' },
-	{ "all-kernel", no_argument, NULL, OPT_ALL_KERNEL },
-	{ "all-user", no_argument, NULL, OPT_ALL_USER },
-	{ "append", no_argument, NULL, OPT_APPEND },
-	{ "big-num", no_argument, NULL, 'B' },
-	{ "cpu", required_argument, NULL, 'C' },
-	{ "event", required_argument, NULL, 'e' },
-	{ "field-separator", required_argument, NULL, 'x' },
-	{ "help", no_argument, NULL, 'h' },
-	{ "interval-count", required_argument, NULL, OPT_INTERVAL_COUNT },
-	{ "interval-print", required_argument, NULL, 'I' },
-	{ "json-output", no_argument, NULL, 'j' },
-	{ "no-big-num", no_argument, NULL, OPT_NO_BIG_NUM },
-	{ "no-inherit", no_argument, NULL, 'i' },
-	{ "output", required_argument, NULL, 'o' },
-	{ "pfm-events", required_argument, NULL, OPT_PFM_EVENTS },
-	{ "pid", required_argument, NULL, 'p' },
-	{ "repeat", required_argument, NULL, 'r' },
-	{ "tid", required_argument, NULL, 't' },
-	{ "transaction", no_argument, NULL, 'T' },
-	{ "verbose", no_argument, NULL, 'v' },
-	{}
-};
+static const struct option long_options[] = { SELECTION_LONG_OPTIONS,
+					      { "append", no_argument, NULL, OPT_APPEND },
+					      { "big-num", no_argument, NULL, 'B' },
+					      { "field-separator", required_argument, NULL, 'x' },
+					      { "help", no_argument, NULL, 'h' },
+					      { "interval-count", required_argument, NULL,
+						OPT_INTERVAL_COUNT },
+					      { "interval-print", required_argument, NULL, 'I' },
+					      { "json-output", no_argument, NULL, 'j' },
+					      { "no-big-num", no_argument, NULL, OPT_NO_BIG_NUM },
+					      { "output", required_argument, NULL, 'o' },
+					      { "repeat", required_argument, NULL, 'r' },
+					      { "transaction", no_argument, NULL, 'T' },
+					      { "verbose", no_argument, NULL, 'v' },
+					      {} };
 
 static const struct keyword perf_short_options[] = {
 	{ "bpf-prog", 'b', NULL }, { "cgroup", 'G', NULL },  { "delay", 'D', NULL },
@@ -77,7 +65,7 @@ static const struct keyword perf_short_options[] = {
 };
 
 static const struct option_set option_set = {
-	.short_options = "+:aBC:e:hI:ijo:p:r:Tt:vx:",
+	.short_options = "+:" SELECTION_SHORT_OPTIONS "BhI:jo:r:Tvx:",
 	.long_options = long_options,
 	.hint = "see pmustat --help",
 	.perf_short_options = perf_short_options,
@@ -112,38 +100,17 @@ static int take_separator(struct options *options, const char *text, struct erro
 
 static void take_switch(struct options *options, int option)
 {
-	options->all_cpus |= option == 'a';
 	options->wants_help |= option == 'h';
-	options->no_inherit |= option == 'i';
 	options->transactions |= option == 'T';
 	options->by_vector |= option == 'v';
 	options->append |= option == OPT_APPEND;
 	if (option == 'B' || option == OPT_NO_BIG_NUM)
 		options->plain_numbers = option == OPT_NO_BIG_NUM;
-	if (option == OPT_ALL_KERNEL)
-		options->levels |= PMUSAMP_LEVEL_KERNEL;
-	if (option == OPT_ALL_USER)
-		options->levels |= PMUSAMP_LEVEL_USER;
 }
 
 static int take_option(struct options *options, int option, const char *value, struct error *error)
 {
-	struct request *request = &options->request;
-
 	switch (option) {
-	case 'e':
-		return parse_events(value, &request->list, error);
-	case OPT_PFM_EVENTS:
-		return parse_pfm_events(value, &request->list, error);
-	case 'C':
-		options->cpus = value;
-		return parse_cpu_list(value, &request->cpus, error);
-	case 'p':
-		options->pids = value;
-		return parse_pid_list(value, "-p", &request->pids, error);
-	case 't':
-		options->tids = value;
-		return parse_pid_list(value, "-t", &request->tids, error);
 	case 'I':
 		return parse_number(word_of(value), "-I", 1, INT32_MAX, &options->interval_ms,
 				    error);
@@ -161,7 +128,7 @@ static int take_option(struct options *options, int option, const char *value, s
 		return 0;
 	default:
 		take_switch(options, option);
-		return 0;
+		return selection_take(&options->selection, &options->request, option, value, error);
 	}
 }
 
@@ -173,9 +140,6 @@ static int check_combination(const struct options *options, struct error *error)
 		return fail(error, "-r and -I exclude each other; give only one.");
 	if (options->max_intervals && !options->interval_ms)
 		return fail(error, "--interval-count needs -I.");
-	if (options->levels == BOTH_LEVELS)
-		return fail(error,
-			    "--all-user and --all-kernel exclude each other; give only one.");
 	return 0;
 }
 

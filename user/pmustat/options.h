@@ -2,7 +2,7 @@
 #ifndef PMUSTAT_OPTIONS_H
 #define PMUSTAT_OPTIONS_H
 
-#include "client/request.h"
+#include "client/selection.h"
 
 enum format {
 	FORMAT_TEXT,
@@ -13,9 +13,7 @@ enum format {
 struct options {
 	char *const *command; /* NULL if there is none */
 	struct request request;
-	uint32_t levels; /* from --all-user or --all-kernel */
-	bool all_cpus;
-	bool no_inherit;
+	struct selection selection;
 	bool transactions;
 
 	uint64_t runs;
@@ -28,9 +26,6 @@ struct options {
 	const char *separator;
 	bool plain_numbers;
 	bool by_vector;
-
-	/* As typed, for the heading. */
-	const char *cpus, *pids, *tids;
 
 	bool wants_help;
 };

@@ -29,8 +29,8 @@ static int plan_event(const struct options *options, struct event *event, struct
 		return fail(error,
 			    "'%s' cannot tell user from kernel time; cycles:u and cycles:k can.",
 			    event->name);
-	if (options->levels && !event_is_clock(event))
-		event->levels = options->levels;
+	if (options->selection.levels && !event_is_clock(event))
+		event->levels = options->selection.levels;
 	return event_check_filters(event, error);
 }
 
@@ -56,13 +56,13 @@ int plan_make(struct plan *plan, const struct options *options, struct error *er
 	*request = options->request;
 	request->clock = CLOCK_MONOTONIC;
 	request->flags = PMUSAMP_START_COUNT;
-	if (options->all_cpus && has_ids)
-		notice("-p and -t override -a.");
+	selection_notice_overrides(&options->selection, request);
 
-	plan->counts_command = options->command && !options->all_cpus && !options->cpus && !has_ids;
+	plan->counts_command = options->command &&
+			       !selection_names_targets(&options->selection, request);
 	if (plan->counts_command)
 		request->flags |= PMUSAMP_START_ON_EXEC;
-	if ((plan->counts_command || has_ids) && !options->no_inherit)
+	if ((plan->counts_command || has_ids) && !options->selection.no_inherit)
 		request->flags |= PMUSAMP_START_INHERIT;
 
 	if (add_default_events(plan, options, error))

@@ -29,26 +29,68 @@ static int pad_to(FILE *file, int column, int wanted)
 	return fprintf(file, "%*s", column < wanted ? wanted - column : 1, "");
 }
 
+static void print_ids(FILE *file, const char *kind, const struct pid_list *list)
+{
+	fprintf(file, "%s id '", kind);
+	for (size_t i = 0; i < list->count; i++)
+		fprintf(file, "%s%u", i ? "," : "", list->pids[i]);
+	fputc('\'', file);
+}
+
+static bool has_cpu(const struct cpu_list *list, size_t cpu)
+{
+	return cpu / 32 < list->words && list->bits[cpu / 32] & 1U << (cpu % 32);
+}
+
+static void print_cpus(FILE *file, const struct cpu_list *list)
+{
+	const char *separator = "'CPU(s) ";
+
+	for (size_t cpu = 0; cpu < 32 * list->words; cpu++) {
+		size_t first = cpu;
+
+		if (!has_cpu(list, cpu))
+			continue;
+		while (has_cpu(list, cpu + 1))
+			cpu++;
+		fprintf(file, "%s%zu", separator, first);
+		if (cpu > first)
+			fprintf(file, "-%zu", cpu);
+		separator = ",";
+	}
+	fputc('\'', file);
+}
+
+static void print_command(FILE *file, char *const *command)
+{
+	for (char *const *word = command; *word; word++) {
+		fputc(word == command ? '\'' : ' ', file);
+		print_escaped(file, *word);
+	}
+	fputc('\'', file);
+}
+
 static void print_heading(const struct report *report)
 {
-	const struct options *options = report->options;
+	/* The plan's request has lost the tasks that ended. */
+	const struct request *request = &report->options->request;
 	FILE *file = report->file;
 
 	fputs("\n Performance counter stats for ", file);
-	if (options->pids || options->tids) {
-		fprintf(file, "%s id '%s", options->pids ? "process" : "thread",
-			options->pids ?: options->tids);
-	} else if (options->cpus) {
-		fprintf(file, "'CPU(s) %s", options->cpus);
-	} else if (!report->plan->counts_command) {
-		fputs("'system wide", file);
+	if (request_has_targets(request)) {
+		if (request->pids.count)
+			print_ids(file, "process", &request->pids);
+		if (request->pids.count && request->tids.count)
+			fputs(" and ", file);
+		if (request->tids.count)
+			print_ids(file, "thread", &request->tids);
+	} else if (request->cpus.words) {
+		print_cpus(file, &request->cpus);
+	} else if (report->plan->counts_command) {
+		print_command(file, report->options->command);
 	} else {
-		for (char *const *word = options->command; *word; word++) {
-			fputc(word == options->command ? '\'' : ' ', file);
-			print_escaped(file, *word);
-		}
+		fputs("'system wide'", file);
 	}
-	fputc('\'', file);
 	if (report->totals.runs > 1)
 		fprintf(file, " (%" PRIu64 " runs)", report->totals.runs);
 	fputs(":\n\n", file);
