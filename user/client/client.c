@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "client/refusal.h"
+#include "client/targets.h"
 
 /* Room for the longest START: full lists of pids and tids, and all else. */
 #define REQUEST_SIZE (2 * PMUSAMP_MAX_TARGETS * sizeof(uint32_t) + 32768)
@@ -260,6 +261,8 @@ int client_start(struct client *client, struct request *request, struct event **
 		refusal_explain_crowding(&client->machine, name, error);
 	else
 		refusal_explain(&refusal, name, error);
+	if (refusal.code == ESRCH)
+		targets_explain_missing(request, error);
 	return -refusal.code;
 }
 

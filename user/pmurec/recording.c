@@ -16,6 +16,7 @@
 #include "pmurec/plan.h"
 #include "pmurec/summary.h"
 #include "pmurec/tasks.h"
+#include "util/proc.h"
 #include "pmurec/vdso.h"
 #include "util/signals.h"
 
@@ -49,7 +50,7 @@ static int find_targets(struct recording *recording, struct error *error)
 	if (plan_targets_command(options))
 		request->pids.pids[request->pids.count++] = recording->workload.pid;
 	if (options->user)
-		return tasks_of_user(options->uid, &request->pids, error);
+		return targets_of_user(options->uid, &request->pids, error);
 
 	for (size_t i = 0; i < request->list.count; i++)
 		if (options->cgroups[i].length &&
@@ -62,7 +63,7 @@ static int find_targets(struct recording *recording, struct error *error)
 static bool relax_request(struct recording *recording, int refusal, struct event *culprit)
 {
 	if (refusal == -ESRCH && recording->options->user)
-		return tasks_drop_missing(&recording->request.pids);
+		return targets_drop_missing(&recording->request.pids);
 	return culprit && plan_drop_optional_precision(&recording->request, culprit);
 }
 
@@ -76,9 +77,6 @@ static int start_module(void *context, struct error *error)
 	do {
 		result = client_start(&recording->client, request, &culprit, error);
 	} while (relax_request(recording, result, culprit));
-
-	if (result == -ESRCH)
-		targets_explain_missing(request, error);
 	return result;
 }
 

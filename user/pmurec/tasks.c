@@ -2,17 +2,13 @@
 /* What /proc knows about the tasks that ran before the module began to watch. */
 #include "pmurec/tasks.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "pmurec/maps.h"
+#include "util/proc.h"
 
 #define FLUSH_SIZE 65536
 
@@ -60,18 +56,6 @@ static void describe_name(struct scan *scan, uint32_t pid, uint32_t tid)
 	name[scan->text.size - 1] = '\0';
 	record_put_comm(&scan->records, pid, tid, name, scan->to->time);
 	flush_records(scan, FLUSH_SIZE);
-}
-
-/* The next numeric name in the directory, or 0. */
-static uint32_t next_task(DIR *directory)
-{
-	const struct dirent *entry;
-	uint64_t id;
-
-	while ((entry = readdir(directory)))
-		if (parse_digits(word_of(entry->d_name), 10, &id))
-			return id;
-	return 0;
 }
 
 static void describe_process(struct scan *scan, uint32_t pid)
@@ -193,43 +177,4 @@ int tasks_describe_targets(const struct description *to, const struct request *r
 	}
 	buffer_free(&list);
 	return end_scan(&scan);
-}
-
-int tasks_of_user(uid_t uid, struct pid_list *list, struct error *error)
-{
-	DIR *processes = tasks_visible() ? opendir("/proc") : NULL;
-	struct buffer text = {};
-	uint32_t pid;
-
-	if (!processes)
-		return fail(error, "-u needs the /proc of this pid namespace.");
-
-	/* The directory's owner would not do: it is root for a process that cannot be dumped. */
-	while ((pid = next_task(processes))) {
-		const char *status = read_task_file(&text, pid, "status");
-
-		if (!status || status_field(status, "\nUid:") != uid)
-			continue;
-		if (list->count == PMUSAMP_MAX_TARGETS)
-			break;
-		list->pids[list->count++] = pid;
-	}
-	closedir(processes);
-	buffer_free(&text);
-
-	if (pid)
-		return fail(error, "user %u has over %d processes, the limit of -u; use -a or -G.",
-			    uid, PMUSAMP_MAX_TARGETS);
-	return list->count ? 0 : fail(error, "user %u has no process to record.", uid);
-}
-
-bool tasks_drop_missing(struct pid_list *list)
-{
-	size_t before = list->count;
-
-	list->count = 0;
-	for (size_t i = 0; i < before; i++)
-		if (!kill(list->pids[i], 0) || errno != ESRCH)
-			list->pids[list->count++] = list->pids[i];
-	return list->count && list->count < before;
 }

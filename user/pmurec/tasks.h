@@ -5,7 +5,6 @@
 #include "client/request.h"
 #include "perfdata/writer.h"
 #include "pmurec/build_ids.h"
-#include "util/proc.h"
 
 struct description {
 	struct writer *writer;
@@ -19,11 +18,5 @@ struct description {
  */
 int tasks_describe_all(const struct description *to, const struct request *request);
 int tasks_describe_targets(const struct description *to, const struct request *request);
-
-/* Lists the processes whose real user is uid. Fails if there is none. */
-int tasks_of_user(uid_t uid, struct pid_list *list, struct error *error);
-
-/* Returns whether it dropped some of the processes, and kept others. */
-bool tasks_drop_missing(struct pid_list *list);
 
 #endif

@@ -19,11 +19,8 @@ static int send_start(void *context, struct error *error)
 {
 	struct counting *counting = context;
 	struct event *culprit;
-	int result = client_start(&counting->client, &counting->plan.request, &culprit, error);
 
-	if (result == -ESRCH)
-		targets_explain_missing(&counting->plan.request, error);
-	return result;
+	return client_start(&counting->client, &counting->plan.request, &culprit, error);
 }
 
 static int fork_command(struct counting *counting, struct error *error)

@@ -15,6 +15,16 @@ bool tasks_visible(void)
 	return length > 0 && strtol(self, NULL, 10) == getpid();
 }
 
+uint32_t next_task(DIR *directory)
+{
+	const struct dirent *entry;
+
+	while ((entry = readdir(directory)))
+		if (entry->d_name[0] >= '1' && entry->d_name[0] <= '9')
+			return strtoul(entry->d_name, NULL, 10);
+	return 0;
+}
+
 char *read_task_file(struct buffer *text, uint32_t tid, const char *name)
 {
 	char path[PROC_PATH_MAX];
