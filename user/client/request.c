@@ -16,6 +16,14 @@ bool request_uses_pmu(const struct request *request)
 	return false;
 }
 
+bool request_samples_kernel(const struct request *request)
+{
+	for (size_t i = 0; i < request->list.count; i++)
+		if (request->list.events[i].levels & PMUSAMP_LEVEL_KERNEL)
+			return true;
+	return false;
+}
+
 bool request_has_targets(const struct request *request)
 {
 	return request->pids.count || request->tids.count;

@@ -36,6 +36,7 @@ struct machine {
 };
 
 bool request_uses_pmu(const struct request *request);
+bool request_samples_kernel(const struct request *request);
 bool request_has_targets(const struct request *request);
 
 /* Refuses what the machine lacks the hardware for, and says which. */

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define FIRST_EVENT_ID 1
-
 struct mmap2_record {
 	struct perf_event_header header;
 	uint32_t pid, tid;

@@ -5,6 +5,9 @@
 #include "perfdata/format.h"
 #include "util/buffer.h"
 
+/* Records that are about no event in particular carry this id. */
+#define FIRST_EVENT_ID 1
+
 struct build_id {
 	uint8_t size; /* 0 if unknown */
 	uint8_t reserved[3];

@@ -17,6 +17,9 @@
 /* The kernel's image ends before the modules' area, which starts here at the latest. */
 #define KERNEL_IMAGE_LIMIT 0xffffffffc0000000ULL
 
+/* What a record has room for; the image takes two or three pages. */
+#define VDSO_MAX_SIZE (60 << 10)
+
 /* /proc/kallsyms is sorted, so _text comes after only the per-CPU symbols. */
 static uint64_t find_text_start(void)
 {
@@ -121,7 +124,7 @@ static int compare_starts(const void *left, const void *right)
 {
 	const struct module *a = left, *b = right;
 
-	return (a->start > b->start) - (a->start < b->start);
+	return COMPARE(a->start, b->start);
 }
 
 static void trim_to_code(struct module *modules, size_t count, const struct machine *machine)
@@ -172,4 +175,13 @@ bool kernel_describe(struct buffer *records, const struct machine *machine, bool
 	if (text && preload_symbols)
 		record_put_text_poke(records, end - 1);
 	return text;
+}
+
+void kernel_describe_vdso(struct buffer *records)
+{
+	size_t size;
+	const void *image = own_vdso(&size);
+
+	if (size && size <= VDSO_MAX_SIZE)
+		record_put_update(records, PERFDATA_UPDATE_VDSO, FIRST_EVENT_ID, image, size);
 }

@@ -9,4 +9,7 @@
 bool kernel_describe(struct buffer *records, const struct machine *machine, bool with_build_ids,
 		     bool preload_symbols);
 
+/* Appends a copy of the vDSO, which is in no file and changes with the kernel. */
+void kernel_describe_vdso(struct buffer *records);
+
 #endif

@@ -114,7 +114,8 @@ static int write_section_record(struct recording *recording, const struct counts
 	int result;
 
 	put_section(&section, recording, cpu);
-	record_put_update(&record, PERFDATA_UPDATE_PMUSAMP, 1, section.data, section.size);
+	record_put_update(&record, PERFDATA_UPDATE_PMUSAMP, FIRST_EVENT_ID, section.data,
+			  section.size);
 	result = writer_flush(&recording->writer, &record);
 	buffer_free(&section);
 	buffer_free(&record);

@@ -6,22 +6,15 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "client/targets.h"
 #include "pmurec/cgroup.h"
-#include "pmurec/kernel.h"
 #include "pmurec/metadata.h"
 #include "pmurec/plan.h"
+#include "pmurec/sideband.h"
 #include "pmurec/summary.h"
-#include "pmurec/tasks.h"
-#include "util/proc.h"
-#include "pmurec/vdso.h"
 #include "util/signals.h"
-
-/* Scanning /proc holds up the stream, so it may take only this fraction of the time. */
-#define REPAIR_TIME_SHARE 10
 
 static int write_failed(const struct recording *recording, struct error *error)
 {
@@ -32,14 +25,6 @@ static int write_failed(const struct recording *recording, struct error *error)
 			    strerror(errno));
 	return fail(error, "cannot write to '%s': %s.%s", output->path, strerror(errno),
 		    recording->started_ns ? " What was written so far is readable." : "");
-}
-
-static bool samples_kernel(const struct request *request)
-{
-	for (size_t i = 0; i < request->list.count; i++)
-		if (request->list.events[i].levels & PMUSAMP_LEVEL_KERNEL)
-			return true;
-	return request->branches & PERF_SAMPLE_BRANCH_KERNEL;
 }
 
 static int find_targets(struct recording *recording, struct error *error)
@@ -86,45 +71,6 @@ static int claim_pmu(struct recording *recording, struct error *error)
 			      start_module, recording, error);
 }
 
-static int describe_tasks(struct recording *recording, bool all)
-{
-	struct description to = { &recording->writer, &recording->build_ids,
-				  recording->newest_sideband };
-
-	if (!tasks_visible())
-		return 0;
-	if (all || !request_has_targets(&recording->request))
-		return tasks_describe_all(&to, &recording->request);
-	return tasks_describe_targets(&to, &recording->request);
-}
-
-static int write_prologue(struct recording *recording)
-{
-	bool in_kernel = samples_kernel(&recording->request);
-	/* AutoFDO's converters, which read -j any, stop at the record that does this. */
-	bool preload_symbols = in_kernel && !(recording->request.branches & PERF_SAMPLE_BRANCH_ANY);
-	struct buffer records = {};
-	int result;
-
-	if (metadata_begin(recording))
-		return -1;
-
-	if (!kernel_describe(&records, &recording->client.machine,
-			     !recording->options->no_build_ids, preload_symbols) &&
-	    in_kernel)
-		notice("kernel addresses are hidden, so kernel symbols will not resolve. That needs CAP_SYSLOG, and kernel.kptr_restrict below 2.");
-	vdso_describe(&records);
-	result = writer_flush(&recording->writer, &records);
-	buffer_free(&records);
-
-	/* The module reports all there is to know of a command, from its exec on. */
-	if (result || plan_targets_command(recording->options))
-		return result;
-	if (!tasks_visible())
-		notice("/proc is not this pid namespace's, so tasks that already run will not resolve. Mount one, as unshare --mount-proc does.");
-	return describe_tasks(recording, false);
-}
-
 uint64_t recording_sampled_ns(const struct recording *recording)
 {
 	uint64_t end = recording->stopped_ns ?: monotonic_ns();
@@ -168,7 +114,7 @@ static int start(struct recording *recording, struct error *error)
 		return -1;
 
 	/* After START, so that nothing happens unseen between the scan and the module's hooks. */
-	if (write_prologue(recording))
+	if (metadata_begin(recording) || sideband_begin(recording))
 		return write_failed(recording, error);
 	if (signals_ending())
 		return fail(error, "interrupted before the recording began.");
@@ -196,57 +142,10 @@ static int stop(struct recording *recording, struct error *error)
 	return client_send(&recording->client, PMUSAMP_CMD_STOP, error);
 }
 
-static int repair(struct recording *recording)
-{
-	uint64_t before = monotonic_ns();
-	uint64_t after;
-
-	/* With inheritance the targets could be anywhere: orphans get a new parent. */
-	if (describe_tasks(recording, recording->request.flags & PMUSAMP_START_INHERIT))
-		return -1;
-	after = monotonic_ns();
-	recording->next_repair_ns = after + MAX(NSEC_PER_SEC, (after - before) * REPAIR_TIME_SHARE);
-	recording->sideband_repaired = recording->sideband_lost_seen;
-	return 0;
-}
-
-/*
- * A FORK or an exec that sorts after a description wipes it out. So a repair waits for the counts
- * after those that showed the loss, when all older records have come, and takes the newest's time.
- */
-static int repair_sideband(struct recording *recording)
-{
-	uint64_t lost = recording->stream.total.health.sideband_lost;
-
-	if (recording->stream.ended)
-		return lost == recording->sideband_repaired ? 0 : repair(recording);
-	if (recording->sideband_lost_seen != recording->sideband_repaired &&
-	    monotonic_ns() >= recording->next_repair_ns && repair(recording))
-		return -1;
-	recording->sideband_lost_seen = lost;
-	return 0;
-}
-
-static void read_sideband(struct recording *recording)
-{
-	const struct stream *stream = &recording->stream;
-
-	for (size_t i = 0; i < stream->record_runs; i++) {
-		struct iovec run = stream->records[i];
-
-		if (!stream->is_sideband[i])
-			continue;
-		build_ids_stamp(&recording->build_ids, run, recording->request.clock);
-		recording->newest_sideband =
-			MAX(recording->newest_sideband,
-			    record_time_before((char *)run.iov_base + run.iov_len));
-	}
-}
-
 /* The chores that are due a few times a second. */
 static int on_new_counts(struct recording *recording, struct error *error)
 {
-	if (repair_sideband(recording))
+	if (sideband_repair(recording))
 		return write_failed(recording, error);
 	if (recording->stopped_ns)
 		return 0;
@@ -297,7 +196,7 @@ static int copy_stream(struct recording *recording, struct error *error)
 			return -1;
 		if (stream_receive(stream, error))
 			return -1;
-		read_sideband(recording);
+		sideband_inspect(recording);
 		if (writer_append(&recording->writer, stream->records, stream->record_runs))
 			return write_failed(recording, error);
 		if (limit_size(recording, error))

@@ -157,10 +157,7 @@ static bool is_thinned_by_thunks(const struct recording *recording)
 		return false;
 	if (branches & (PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_KERNEL))
 		return branches & PERF_SAMPLE_BRANCH_KERNEL;
-	for (size_t i = 0; i < request->list.count; i++)
-		if (request->list.events[i].levels & PMUSAMP_LEVEL_KERNEL)
-			return true;
-	return false;
+	return request_samples_kernel(request);
 }
 
 void summary_print(const struct recording *recording)
