@@ -27,7 +27,7 @@ struct known_file {
 	struct stat status;
 	uint64_t checked_ns; /* the status still held then; 0 if it was never read */
 	struct build_id id;
-	struct keepsake *keepsake; /* if its name does not lead to it */
+	struct held_file *held; /* if its name does not lead to it */
 };
 
 static int compare_files(const void *left, const void *right)
@@ -78,7 +78,7 @@ static bool is_unchanged(const struct known_file *file)
 	struct stat now;
 
 	if (!file->checked_ns ||
-	    (file->keepsake ? fstat(file->keepsake->fd, &now) : stat(file->name, &now)))
+	    (file->held ? fstat(file->held->fd, &now) : stat(file->name, &now)))
 		return false;
 	return now.st_dev == file->status.st_dev && now.st_ino == file->status.st_ino &&
 	       timespec_ns(now.st_ctim) == timespec_ns(file->status.st_ctim);
@@ -96,10 +96,10 @@ static bool read_file(struct build_ids *ids, struct known_file *file, const stru
 	id = mapped_file_build_id(opened.fd);
 	fstat(opened.fd, &file->status);
 	file->id = id;
-	file->keepsake = NULL;
+	file->held = NULL;
 	if (id.size && !opened.reachable)
-		file->keepsake = keepsakes_add(&ids->keepsakes, opened.fd, mapping->name, &id);
-	if (!file->keepsake)
+		file->held = held_files_add(&ids->held_files, opened.fd, mapping->name, &id);
+	if (!file->held)
 		close(opened.fd);
 	return true;
 }
@@ -148,8 +148,8 @@ void build_ids_identify(struct build_ids *ids, struct mapping *mapping, uint64_t
 {
 	const struct known_file *file = identify(ids, mapping, listed_ns);
 
-	if (file && file->keepsake)
-		keepsakes_watch(&ids->keepsakes, file->keepsake, mapping->pid);
+	if (file && file->held)
+		held_files_watch(&ids->held_files, file->held, mapping->pid);
 }
 
 void build_ids_stamp(struct build_ids *ids, struct iovec records, clockid_t clock)
@@ -171,13 +171,13 @@ void build_ids_stamp(struct build_ids *ids, struct iovec records, clockid_t cloc
 		if (!file)
 			continue;
 		record_set_build_id(record, &mapping.build_id);
-		if (file->keepsake)
-			file->keepsake->wanted = true;
+		if (file->held)
+			file->held->wanted = true;
 	}
 }
 
 void build_ids_free(struct build_ids *ids)
 {
 	forget_files(ids);
-	keepsakes_free(&ids->keepsakes);
+	held_files_free(&ids->held_files);
 }

@@ -5,14 +5,14 @@
 #include <sys/uio.h>
 
 #include "perfdata/records.h"
-#include "pmurec/keepsakes.h"
+#include "pmurec/held_files.h"
 
 /* Finds the build ids of mapped programs and libraries. Start with only enabled set. */
 struct build_ids {
 	bool enabled;
 	void *files; /* a tsearch() tree */
 	size_t memory;
-	struct keepsakes keepsakes;
+	struct held_files held_files;
 };
 
 /* Sets the id of a mapping that /proc listed, after that moment by CLOCK_REALTIME. */

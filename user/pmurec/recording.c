@@ -222,7 +222,7 @@ static int record_to_output(struct recording *recording, struct error *error)
 	if (!result && metadata_finish(recording))
 		return write_failed(recording, error);
 	if (!result && !recording->options->no_cache)
-		keepsakes_store(&recording->build_ids.keepsakes);
+		held_files_store(&recording->build_ids.held_files);
 	return result;
 }
 

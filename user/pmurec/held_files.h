@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMUREC_KEEPSAKES_H
-#define PMUREC_KEEPSAKES_H
+#ifndef PMUREC_HELD_FILES_H
+#define PMUREC_HELD_FILES_H
 
 #include <sys/types.h>
 
@@ -10,8 +10,8 @@
  * A program or library that a reader will not find by its name: a container's, or a deleted one.
  * It is held open, and at the end copied to perf's build-id cache if a process that has it ran.
  */
-struct keepsake {
-	struct keepsake *next;
+struct held_file {
+	struct held_file *next;
 	int fd;
 	bool wanted;
 	struct build_id id;
@@ -19,22 +19,22 @@ struct keepsake {
 };
 
 /* All zeros is none. */
-struct keepsakes {
-	struct keepsake *first;
+struct held_files {
+	struct held_file *first;
 	size_t count;
 	struct buffer watches;
 };
 
 /* Takes the descriptor over, unless it returns NULL. */
-struct keepsake *keepsakes_add(struct keepsakes *keepsakes, int fd, const char *name,
-			       const struct build_id *id);
+struct held_file *held_files_add(struct held_files *held_files, int fd, const char *name,
+				 const struct build_id *id);
 
-/* The keepsake is wanted if that process runs from now on. */
-void keepsakes_watch(struct keepsakes *keepsakes, struct keepsake *keepsake, pid_t pid);
+/* The file is wanted if that process runs from now on. */
+void held_files_watch(struct held_files *held_files, struct held_file *held, pid_t pid);
 
 /* Says what it copied, and what it could not. */
-void keepsakes_store(struct keepsakes *keepsakes);
+void held_files_store(struct held_files *held_files);
 
-void keepsakes_free(struct keepsakes *keepsakes);
+void held_files_free(struct held_files *held_files);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "pmurec/keepsakes.h"
+#include "pmurec/held_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,12 +14,12 @@
 #include "pmurec/mapped_file.h"
 #include "util/message.h"
 
-#define MAX_KEEPSAKES	  8192
+#define MAX_HELD_FILES	  8192
 #define SPARE_DESCRIPTORS 128
 #define MAX_COPY_SIZE	  (4LL << 30)
 
 struct watch {
-	struct keepsake *keepsake;
+	struct held_file *held;
 	pid_t pid;
 	uint64_t cpu_time;
 };
@@ -31,26 +31,26 @@ static bool can_hold(size_t count)
 
 	getrlimit(RLIMIT_NOFILE, &limit);
 	limit.rlim_cur = limit.rlim_max;
-	return count <= MAX_KEEPSAKES && count + SPARE_DESCRIPTORS <= limit.rlim_max &&
+	return count <= MAX_HELD_FILES && count + SPARE_DESCRIPTORS <= limit.rlim_max &&
 	       !setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-struct keepsake *keepsakes_add(struct keepsakes *keepsakes, int fd, const char *name,
-			       const struct build_id *id)
+struct held_file *held_files_add(struct held_files *held_files, int fd, const char *name,
+				 const struct build_id *id)
 {
 	size_t size = strlen(name) + 1;
-	struct keepsake *keepsake;
+	struct held_file *held;
 
-	if (!can_hold(keepsakes->count + 1))
+	if (!can_hold(held_files->count + 1))
 		return NULL;
-	keepsake = malloc(sizeof(*keepsake) + size);
-	if (!keepsake)
+	held = malloc(sizeof(*held) + size);
+	if (!held)
 		return NULL;
-	*keepsake = (struct keepsake){ .next = keepsakes->first, .fd = fd, .id = *id };
-	memcpy(keepsake->name, name, size);
-	keepsakes->first = keepsake;
-	keepsakes->count++;
-	return keepsake;
+	*held = (struct held_file){ .next = held_files->first, .fd = fd, .id = *id };
+	memcpy(held->name, name, size);
+	held_files->first = held;
+	held_files->count++;
+	return held;
 }
 
 /* It is 0 once the process has gone. */
@@ -61,22 +61,22 @@ static uint64_t cpu_time_of(pid_t pid)
 	return clock_getcpuclockid(pid, &clock) ? 0 : clock_ns(clock);
 }
 
-void keepsakes_watch(struct keepsakes *keepsakes, struct keepsake *keepsake, pid_t pid)
+void held_files_watch(struct held_files *held_files, struct held_file *held, pid_t pid)
 {
-	struct watch watch = { keepsake, pid, cpu_time_of(pid) };
+	struct watch watch = { held, pid, cpu_time_of(pid) };
 
-	if (!keepsake->wanted)
-		buffer_put(&keepsakes->watches, &watch, sizeof(watch));
+	if (!held->wanted)
+		buffer_put(&held_files->watches, &watch, sizeof(watch));
 }
 
-static void settle_watches(struct keepsakes *keepsakes)
+static void settle_watches(struct held_files *held_files)
 {
-	const struct watch *watches = (struct watch *)keepsakes->watches.data;
+	const struct watch *watches = (struct watch *)held_files->watches.data;
 
-	for (size_t i = 0; i < keepsakes->watches.size / sizeof(*watches); i++)
-		if (!watches[i].keepsake->wanted)
-			watches[i].keepsake->wanted = cpu_time_of(watches[i].pid) !=
-						      watches[i].cpu_time;
+	for (size_t i = 0; i < held_files->watches.size / sizeof(*watches); i++)
+		if (!watches[i].held->wanted)
+			watches[i].held->wanted = cpu_time_of(watches[i].pid) !=
+						  watches[i].cpu_time;
 }
 
 static void make_parents(int directory, char *path)
@@ -88,29 +88,29 @@ static void make_parents(int directory, char *path)
 	}
 }
 
-static int copy_contents(const struct keepsake *keepsake, int copy)
+static int copy_contents(const struct held_file *held, int copy)
 {
 	struct build_id id;
 	off_t offset = 0;
 	ssize_t sent;
 
 	do {
-		sent = sendfile(copy, keepsake->fd, &offset, INT_MAX);
+		sent = sendfile(copy, held->fd, &offset, INT_MAX);
 	} while (sent > 0);
 	if (sent < 0)
 		return -1;
 
 	id = mapped_file_build_id(copy);
 	errno = ESTALE;
-	return memcmp(&id, &keepsake->id, sizeof(id)) ? -1 : 0;
+	return memcmp(&id, &held->id, sizeof(id)) ? -1 : 0;
 }
 
-static int copy_to(const struct keepsake *keepsake, int home, char *path)
+static int copy_to(const struct held_file *held, int home, char *path)
 {
 	struct stat status;
 	int copy, result;
 
-	if (fstat(keepsake->fd, &status) || status.st_size > MAX_COPY_SIZE) {
+	if (fstat(held->fd, &status) || status.st_size > MAX_COPY_SIZE) {
 		errno = EFBIG;
 		return -1;
 	}
@@ -119,7 +119,7 @@ static int copy_to(const struct keepsake *keepsake, int home, char *path)
 	copy = openat(home, path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (copy < 0)
 		return -1;
-	result = copy_contents(keepsake, copy);
+	result = copy_contents(held, copy);
 	if (close(copy) || result) {
 		unlinkat(home, path, 0);
 		return -1;
@@ -132,19 +132,19 @@ static int copy_to(const struct keepsake *keepsake, int home, char *path)
  * go by the link, so it comes last. NAME is fixed, as a process can give its file any name, ".."
  * included. Returns how many files it copied, or -1.
  */
-static int store(const struct keepsake *keepsake, int home)
+static int store(const struct held_file *held, int home)
 {
 	char id[2 * BUILD_ID_MAX + 1], link[NAME_MAX], path[PATH_MAX];
 
-	for (size_t i = 0; i < keepsake->id.size; i++)
-		sprintf(id + 2 * i, "%02x", keepsake->id.bytes[i]);
+	for (size_t i = 0; i < held->id.size; i++)
+		sprintf(id + 2 * i, "%02x", held->id.bytes[i]);
 	snprintf(link, sizeof(link), ".debug/.build-id/%.2s/%s", id, id + 2);
 	snprintf(path, sizeof(path), "%s/elf", link);
 	if (!faccessat(home, path, F_OK, 0))
 		return 0;
 
 	snprintf(path, sizeof(path), ".debug/[pmusamp]/%s/elf", id);
-	if (copy_to(keepsake, home, path))
+	if (copy_to(held, home, path))
 		return -1;
 	snprintf(path, sizeof(path), "../../[pmusamp]/%s", id);
 	make_parents(home, link);
@@ -152,23 +152,22 @@ static int store(const struct keepsake *keepsake, int home)
 	return symlinkat(path, home, link) ? -1 : 1;
 }
 
-void keepsakes_store(struct keepsakes *keepsakes)
+void held_files_store(struct held_files *held_files)
 {
 	const char *directory = getenv("HOME") ?: ".";
 	size_t copied = 0;
 	int home;
 
-	if (!keepsakes->first)
+	if (!held_files->first)
 		return;
-	settle_watches(keepsakes);
+	settle_watches(held_files);
 	home = open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	for (const struct keepsake *keepsake = keepsakes->first; keepsake;
-	     keepsake = keepsake->next) {
-		int result = keepsake->wanted ? store(keepsake, home) : 0;
+	for (const struct held_file *held = held_files->first; held; held = held->next) {
+		int result = held->wanted ? store(held, home) : 0;
 
 		if (result < 0)
 			notice("cannot copy '%s' to %s/.debug: %s. Its samples may not resolve.",
-			       keepsake->name, directory, strerror(home < 0 ? ENOENT : errno));
+			       held->name, directory, strerror(home < 0 ? ENOENT : errno));
 		else
 			copied += result;
 	}
@@ -179,14 +178,14 @@ void keepsakes_store(struct keepsakes *keepsakes)
 		       directory, copied);
 }
 
-void keepsakes_free(struct keepsakes *keepsakes)
+void held_files_free(struct held_files *held_files)
 {
-	while (keepsakes->first) {
-		struct keepsake *keepsake = keepsakes->first;
+	while (held_files->first) {
+		struct held_file *held = held_files->first;
 
-		keepsakes->first = keepsake->next;
-		close(keepsake->fd);
-		free(keepsake);
+		held_files->first = held->next;
+		close(held->fd);
+		free(held);
 	}
-	buffer_free(&keepsakes->watches);
+	buffer_free(&held_files->watches);
 }
