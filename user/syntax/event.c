@@ -81,10 +81,8 @@ static int set_setting(struct draft *draft, struct word key, struct word value, 
 	if (!value.text || !value.length)
 		return fail(error, "the term '%.*s' in '%s' needs a value.", WORD_ARGS(key),
 			    event->name);
-	if (word_is(key, "period"))
-		return parse_number(value, "period", 1, PMUSAMP_MAX_PERIOD, &event->period, error);
-	if (word_is(key, "freq"))
-		return parse_number(value, "freq", 1, UINT32_MAX, &event->frequency, error);
+	if (is_rate_term(key))
+		return parse_rate_term(key, value, event, error);
 
 	if (value.length > 2 && value.text[0] == '\'' && value.text[value.length - 1] == '\'')
 		value = (struct word){ value.text + 1, value.length - 2 };
@@ -147,8 +145,6 @@ static int parse_terms(struct draft *draft, struct word rest, struct error *erro
 	if (!draft->named && !(draft->fields & CONFIG_EVENT))
 		return fail(error, "'%s' names no event; write it as cpu/event=0xc4,umask=0x20/.",
 			    event->name);
-	if (event->period && event->frequency)
-		return fail(error, "'%s' has both period and freq; choose one.", event->name);
 	if (!draft->fields)
 		return 0;
 	if (draft->named && event->type != PERF_TYPE_RAW)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "syntax/number.h"
+
 /* Accepted beside u and k, as by perf, though x86 has no such level. */
 #define LEVEL_HYPERVISOR (1U << 31)
 
@@ -99,4 +101,20 @@ int parse_modifiers(struct word own, struct word shared, struct event *event, st
 		return -1;
 	event->levels = event->levels ? event->levels & BOTH_LEVELS : BOTH_LEVELS;
 	return event_check_filters(event, error);
+}
+
+bool is_rate_term(struct word key)
+{
+	return word_is(key, "period") || word_is(key, "freq");
+}
+
+int parse_rate_term(struct word key, struct word value, struct event *event, struct error *error)
+{
+	bool is_period = word_is(key, "period");
+
+	if (is_period ? event->frequency : event->period)
+		return fail(error, "'%s' has both period and freq; choose one.", event->name);
+	if (is_period)
+		return parse_number(value, "period", 1, PMUSAMP_MAX_PERIOD, &event->period, error);
+	return parse_number(value, "freq", 1, UINT32_MAX, &event->frequency, error);
 }

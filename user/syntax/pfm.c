@@ -27,10 +27,8 @@ static int take_setting(struct word value, struct event *event, struct error *er
 	struct word key = word_split(&value, '=');
 	uint64_t precise;
 
-	if (value.text && word_is(key, "period"))
-		return parse_number(value, "period", 1, PMUSAMP_MAX_PERIOD, &event->period, error);
-	if (value.text && word_is(key, "freq"))
-		return parse_number(value, "freq", 1, UINT32_MAX, &event->frequency, error);
+	if (value.text && is_rate_term(key))
+		return parse_rate_term(key, value, event, error);
 	if (!value.text || !word_is(key, "precise"))
 		return 1;
 	if (parse_number(value, "precise", 0, MAX_PRECISE, &precise, error))
@@ -57,8 +55,6 @@ static int take_apart(const char *text, struct parts *parts, struct event *event
 		else if (result)
 			strncat(parts->theirs, text, length + 1);
 	}
-	if (event->period && event->frequency)
-		return fail(error, "'%s' has both period and freq; choose one.", event->name);
 	return 0;
 }
 
