@@ -10,10 +10,8 @@
 #include "client/refusal.h"
 #include "pmurec/check_workload.h"
 
-#define MILLISECOND 1000000
-
 #define TIMER		 "cpu-clock/period=500000/"
-#define TIMED_WORK_NS	 (40 * MILLISECOND)
+#define TIMED_WORK_NS	 (40 * NS_PER_MS)
 #define ENOUGH_SAMPLES	 5
 #define ATTEMPTS	 5
 #define OVERFLOW_PERIOD	 1000003
@@ -34,7 +32,8 @@ static size_t count_in_spin(const struct bench *bench)
 {
 	size_t count = 0;
 
-	for_each_sample(sample, bench) count += is_in_spin(sample->ip);
+	for_each_sample(sample, bench)
+		count += is_in_spin(sample->ip);
 	return count;
 }
 
@@ -59,9 +58,9 @@ static enum verdict prove_timer(struct prover *prover, struct error *finding)
 	enum verdict verdict = run_timed(&prover->bench, trial, PMUSAMP_CONTEXT_TASK, finding);
 	size_t count = count_in_spin(&prover->bench);
 
-	return verdict ?:
-			 conclude(finding, count >= ENOUGH_SAMPLES, "%zu samples in the workload",
-				  count);
+	if (verdict != VERDICT_OK)
+		return verdict;
+	return conclude(finding, count >= ENOUGH_SAMPLES, "%zu samples in the workload", count);
 }
 
 static enum verdict prove_interrupts(struct prover *prover, struct error *finding)
@@ -75,7 +74,7 @@ static enum verdict prove_interrupts(struct prover *prover, struct error *findin
 	enum verdict verdict = trial_run(bench, &trial, finding);
 	size_t count = count_in_spin(bench);
 
-	if (verdict)
+	if (verdict != VERDICT_OK)
 		return verdict;
 	if (!count && bench->counts.health.silent_overflows)
 		return conclude(finding, false, SILENT_COUNTERS);
@@ -109,9 +108,10 @@ static enum verdict prove_registers(struct prover *prover, struct error *finding
 	/* The ABI comes first. */
 	for_each_sample(sample, bench)
 		right += is_in_spin(sample->ip) && sample->fields[1] == SPIN_R8;
-	return verdict ?:
-			 conclude(finding, count >= ENOUGH_SAMPLES && right == count,
-				  "%zu of %zu samples hold the known value", right, count);
+	if (verdict != VERDICT_OK)
+		return verdict;
+	return conclude(finding, count >= ENOUGH_SAMPLES && right == count,
+			"%zu of %zu samples hold the known value", right, count);
 }
 
 /* User mode is always task. Of the hardirqs' workload, only kernel mode is sampled. */
@@ -121,18 +121,18 @@ static enum verdict prove_context(struct bench *bench, struct trial trial,
 	enum verdict verdict = run_timed(bench, trial, context, finding);
 	size_t inside = 0, task = 0, impossible = 0;
 
-	for_each_sample(sample, bench)
-	{
+	for_each_sample(sample, bench) {
 		inside += sample->context == context;
 		task += sample->context == PMUSAMP_CONTEXT_TASK;
 		impossible += is_user(sample) && sample->context != PMUSAMP_CONTEXT_TASK;
 	}
-	return verdict ?:
-			 conclude(finding,
-				  inside >= ENOUGH_SAMPLES && !impossible &&
-					  (task || context == PMUSAMP_CONTEXT_HARDIRQ),
-				  "%zu samples inside, %zu in the task, %zu impossible", inside, task,
-				  impossible);
+	if (verdict != VERDICT_OK)
+		return verdict;
+	return conclude(finding,
+			inside >= ENOUGH_SAMPLES && !impossible &&
+				(task || context == PMUSAMP_CONTEXT_HARDIRQ),
+			"%zu samples inside, %zu in the task, %zu impossible", inside, task,
+			impossible);
 }
 
 static enum verdict prove_softirq(struct prover *prover, struct error *finding)
@@ -183,8 +183,7 @@ static enum verdict prove_branches(struct prover *prover, struct error *finding)
 	size_t right = 0, wrong = 0, sites = 0, sites_seen = 0;
 	bool seen[KNOWN_BRANCHES] = {};
 
-	for_each_sample(sample, &prover->bench)
-	{
+	for_each_sample(sample, &prover->bench) {
 		const struct perf_branch_entry *entries = (const void *)&sample->fields[1];
 
 		for (size_t i = 0; i < sample->fields[0]; i++) {
@@ -203,10 +202,11 @@ static enum verdict prove_branches(struct prover *prover, struct error *finding)
 		sites += keeps(prover->branch_filter, &known_branches[i]);
 		sites_seen += seen[i];
 	}
-	return verdict ?:
-			 conclude(finding, !wrong && sites_seen == sites,
-				  "%zu branches right and %zu wrong, from %zu of %zu sites", right,
-				  wrong, sites_seen, sites);
+	if (verdict != VERDICT_OK)
+		return verdict;
+	return conclude(finding, !wrong && sites_seen == sites,
+			"%zu branches right and %zu wrong, from %zu of %zu sites", right, wrong,
+			sites_seen, sites);
 }
 
 /* With skid, samples would fall on the instructions between the branches as well. */
@@ -220,14 +220,14 @@ static enum verdict prove_precise(struct prover *prover, struct error *finding)
 	enum verdict verdict = trial_run(&prover->bench, &trial, finding);
 	size_t count = 0, exact = 0;
 
-	for_each_sample(sample, &prover->bench)
-	{
+	for_each_sample(sample, &prover->bench) {
 		count += is_in_branches(sample->ip);
 		exact += branch_at(sample->ip) && sample->header.misc & PERF_RECORD_MISC_EXACT_IP;
 	}
-	return verdict ?:
-			 conclude(finding, count >= ENOUGH_SAMPLES && exact == count,
-				  "%zu of %zu samples are on a branch itself", exact, count);
+	if (verdict != VERDICT_OK)
+		return verdict;
+	return conclude(finding, count >= ENOUGH_SAMPLES && exact == count,
+			"%zu of %zu samples are on a branch itself", exact, count);
 }
 
 /* An interrupt may abort a transaction before it reaches its XABORT. */
@@ -243,15 +243,15 @@ static enum verdict prove_aborts(struct prover *prover, struct error *finding)
 	enum verdict verdict = trial_run(&prover->bench, &trial, finding);
 	size_t count = 0, right = 0;
 
-	for_each_sample(sample, &prover->bench)
-	{
+	for_each_sample(sample, &prover->bench) {
 		count++;
 		right += (sample->fields[0] & cause) == cause &&
 			 sample->fields[0] >> PERF_TXN_ABORT_SHIFT == ABORT_CODE;
 	}
-	return verdict ?:
-			 conclude(finding, right >= ENOUGH_SAMPLES && right > count / 2,
-				  "%zu of %zu aborts have the known cause and code", right, count);
+	if (verdict != VERDICT_OK)
+		return verdict;
+	return conclude(finding, right >= ENOUGH_SAMPLES && right > count / 2,
+			"%zu of %zu aborts have the known cause and code", right, count);
 }
 
 const struct proof proofs[] = {
