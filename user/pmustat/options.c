@@ -42,21 +42,22 @@ static const char help[] =
 	"      --append             add to that file\n"
 	"  -h, --help\n";
 
-static const struct option long_options[] = { SELECTION_LONG_OPTIONS,
-					      { "append", no_argument, NULL, OPT_APPEND },
-					      { "big-num", no_argument, NULL, 'B' },
-					      { "field-separator", required_argument, NULL, 'x' },
-					      { "help", no_argument, NULL, 'h' },
-					      { "interval-count", required_argument, NULL,
-						OPT_INTERVAL_COUNT },
-					      { "interval-print", required_argument, NULL, 'I' },
-					      { "json-output", no_argument, NULL, 'j' },
-					      { "no-big-num", no_argument, NULL, OPT_NO_BIG_NUM },
-					      { "output", required_argument, NULL, 'o' },
-					      { "repeat", required_argument, NULL, 'r' },
-					      { "transaction", no_argument, NULL, 'T' },
-					      { "verbose", no_argument, NULL, 'v' },
-					      {} };
+static const struct option long_options[] = {
+	SELECTION_LONG_OPTIONS,
+	{ "append", no_argument, NULL, OPT_APPEND },
+	{ "big-num", no_argument, NULL, 'B' },
+	{ "field-separator", required_argument, NULL, 'x' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "interval-count", required_argument, NULL, OPT_INTERVAL_COUNT },
+	{ "interval-print", required_argument, NULL, 'I' },
+	{ "json-output", no_argument, NULL, 'j' },
+	{ "no-big-num", no_argument, NULL, OPT_NO_BIG_NUM },
+	{ "output", required_argument, NULL, 'o' },
+	{ "repeat", required_argument, NULL, 'r' },
+	{ "transaction", no_argument, NULL, 'T' },
+	{ "verbose", no_argument, NULL, 'v' },
+	{},
+};
 
 static const struct keyword perf_short_options[] = {
 	{ "bpf-prog", 'b', NULL }, { "cgroup", 'G', NULL },  { "delay", 'D', NULL },
