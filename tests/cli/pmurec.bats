@@ -166,6 +166,14 @@ refuses() {
 	assert_regex "$(pmurec '-I?')" 'ax bx .* r15$'
 }
 
+@test "an answer that cannot be written is an error" {
+	for question in --help '-I?' --list; do
+		run bash -c 'pmurec "$0" >/dev/full' "$question"
+		assert_failure 255
+		assert_output --partial 'No space left'
+	done
+}
+
 @test "without the module, nothing runs and nothing is overwritten" {
 	[[ ! -d /sys/module/pmusamp ]] || skip 'the module is loaded'
 	run pmurec -o perf.data touch ran

@@ -40,6 +40,15 @@ static void heading_names_every_target(void **state)
 	assert_contains(pmustat("echo", "\033[2J"), " for 'echo \\x1b[2J':\n");
 }
 
+static void long_argument_keeps_its_characters(void **state)
+{
+	char argument[4001] = "";
+
+	for (size_t at = 0; at + 1 < sizeof(argument); at += 2)
+		strcpy(argument + at, "\xc3\xa9");
+	assert_contains(pmustat("echo", argument), argument);
+}
+
 static void total_is_of_the_named_contexts(void **state)
 {
 	assert_string_equal(pmustat("-x,", "-ecycles"), "1000,,cycles,0,100.00,,,700,200,100\n");
@@ -50,6 +59,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(heading_names_every_target),
+		cmocka_unit_test(long_argument_keeps_its_characters),
 		cmocka_unit_test(total_is_of_the_named_contexts),
 	};
 

@@ -30,7 +30,7 @@ static bool matches(char *const *words, const char *name, const char *descriptio
 static void show(struct listing *listing, const char *name, const char *description,
 		 const char *remark)
 {
-	char line[MESSAGE_MAX], escaped[ESCAPED_SIZE(MESSAGE_MAX)];
+	char line[MESSAGE_MAX];
 
 	if (listing->heading)
 		printf("%s%s:\n", listing->shown ? "\n" : "", listing->heading);
@@ -40,8 +40,8 @@ static void show(struct listing *listing, const char *name, const char *descript
 	snprintf(line, sizeof(line), "  %-*s %s%s", NAME_WIDTH, name, remark, description);
 	for (char *space = strpbrk(line, "\t\n"); space; space = strpbrk(space, "\t\n"))
 		*space = ' ';
-	escape_text(escaped, line);
-	puts(escaped);
+	print_escaped(stdout, line);
+	putchar('\n');
 }
 
 static const char *remark_on(const struct named_event *event)
@@ -91,10 +91,8 @@ int list_events(char *const *words)
 		show_source(&listing, source);
 	}
 
-	if (fflush(stdout) || ferror(stdout)) {
-		notice("cannot write the list: %m.");
+	if (flush_standard_output(EXIT_SUCCESS))
 		return EXIT_REFUSED;
-	}
 	if (!listing.shown)
 		notice("no event of this CPU (%s) matches.", cpu_identity()->id);
 	if (advice)

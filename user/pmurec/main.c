@@ -15,13 +15,13 @@ int main(int argc, char **argv)
 	fill_standard_descriptors();
 	result = options_parse(&options, argc, argv, &error);
 	if (options.answered)
-		return 0;
+		return flush_standard_output(0);
 	if (options.quiet)
 		silence_notices();
 	if (!result && options.list)
 		return list_events(options.command);
 	if (!result && options.check)
-		return check_machine();
+		return flush_standard_output(check_machine());
 	if (result || plan_make(&options, &recording.request, &error)) {
 		error_print(&error);
 		return EXIT_USAGE;

@@ -29,7 +29,7 @@ int main(int argc, char **argv)
 	result = options_parse(&counting.options, argc, argv, &error);
 	if (counting.options.wants_help) {
 		options_print_help();
-		return 0;
+		return flush_standard_output(0);
 	}
 	if (result || prepare(&counting, &error)) {
 		error_print(&error);

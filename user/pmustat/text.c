@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf stat's table, with each count's parts indented beneath it. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "pmustat/metrics.h"
 #include "pmustat/report.h"
@@ -9,20 +8,6 @@
 #define METRIC_COLUMN 50
 #define NOISE_COLUMN  86
 #define NAME_WIDTH    13
-
-/* Of any length, unlike a message. */
-static int print_escaped(FILE *file, const char *text)
-{
-	char piece[MESSAGE_MAX], escaped[ESCAPED_SIZE(MESSAGE_MAX)];
-	int written = 0;
-
-	for (; *text; text += strlen(piece)) {
-		snprintf(piece, sizeof(piece), "%s", text);
-		escape_text(escaped, piece);
-		written += fprintf(file, "%s", escaped);
-	}
-	return written;
-}
 
 static int pad_to(FILE *file, int column, int wanted)
 {

@@ -56,6 +56,31 @@ void escape_text(char *copy, const char *text)
 	*copy = '\0';
 }
 
+int print_escaped(FILE *file, const char *text)
+{
+	int written = 0;
+
+	while (*text) {
+		size_t length = printable_length((const unsigned char *)text);
+
+		if (length)
+			written += (int)fwrite(text, 1, length, file);
+		else
+			written += fprintf(file, "\\x%02x", (unsigned char)*text);
+		text += length ?: 1;
+	}
+	return written;
+}
+
+int flush_standard_output(int status)
+{
+	if (!fflush(stdout) && !ferror(stdout))
+		return status;
+	print_line("%s: cannot write to standard output: %s.", program_invocation_short_name,
+		   strerror(errno));
+	return EXIT_REFUSED;
+}
+
 void print_line(const char *format, ...)
 {
 	char escaped[ESCAPED_SIZE(MESSAGE_MAX)];

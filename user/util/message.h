@@ -29,6 +29,12 @@ void error_set(struct error *error, const char *format, ...) PRINTF(2, 3);
 #define ESCAPED_SIZE(length) (4 * (length) + 1)
 void escape_text(char *copy, const char *text);
 
+/* Prints text of any length in that way. Returns how many bytes it printed. */
+int print_escaped(FILE *file, const char *text);
+
+/* Returns the exit status or, with a message, EXIT_REFUSED if some of the output was lost. */
+int flush_standard_output(int status);
+
 /* Each prints one escaped line on standard error. A notice starts with the program's name. */
 void print_line(const char *format, ...) PRINTF(1, 2);
 void notice(const char *format, ...) PRINTF(1, 2);
