@@ -131,12 +131,11 @@ codes() {
 }
 
 @test "a unit mask of over 8 bits is refused, not cut down to another event's" {
-	export PMUSAMP_EVENTS=$BATS_TEST_TMPDIR
-	echo "${PMUSAMP_CPUID%-*},v1,made-up,core" >"$PMUSAMP_EVENTS/mapfile.csv"
-	printf '%s\tcpu\t0xc4\t%s\t0\t0\t0\t0\t0\tBranches\n' NARROW 0xff WIDE 0x102 \
-		>"$PMUSAMP_EVENTS/made-up.tsv"
-	means 'config=0xffc4 ' -e narrow
-	refuses 'wider unit mask' -e wide
+	cd "$BATS_TEST_TMPDIR"
+	echo 'GenuineIntel-6-55,v1,made-up,core' >mapfile.csv
+	printf '%s\tcpu\t0xc4\t%s\t0\t0\t0\t0\t0\tBranches\n' NARROW 0xff WIDE 0x102 >made-up.tsv
+	PMUSAMP_EVENTS=. means 'config=0xffc4 ' -e narrow
+	PMUSAMP_EVENTS=. refuses 'wider unit mask' -e wide
 }
 
 @test "a misspelt name gets a suggestion, and a missing table its remedy" {

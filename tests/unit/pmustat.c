@@ -44,8 +44,8 @@ static void long_argument_keeps_its_characters(void **state)
 {
 	char argument[4001] = "";
 
-	for (size_t at = 0; at + 1 < sizeof(argument); at += 2)
-		strcpy(argument + at, "\xc3\xa9");
+	for (size_t at = 0; at + 1 < sizeof(argument); at++)
+		argument[at] = "\xc3\xa9"[at % 2];
 	assert_contains(pmustat("echo", argument), argument);
 }
 

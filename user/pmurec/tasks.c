@@ -160,6 +160,8 @@ int tasks_describe_targets(const struct description *to, const struct request *r
 
 	add_targets(&scan, &request->pids, true, &list);
 	add_targets(&scan, &request->tids, false, &list);
+	if (!list.data)
+		return end_scan(&scan);
 	targets = (struct target *)list.data;
 	qsort(targets, count, sizeof(*targets), compare_targets);
 

@@ -12,10 +12,7 @@ struct description {
 	uint64_t time; /* from which it holds; 0 for the start */
 };
 
-/*
- * Each writes the names and mappings of running tasks, and fails only if the writer does. For the
- * second, the request must have targets.
- */
+/* Each writes the names and mappings of running tasks, and fails only if the writer does. */
 int tasks_describe_all(const struct description *to, const struct request *request);
 int tasks_describe_targets(const struct description *to, const struct request *request);
 
