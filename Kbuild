@@ -7,7 +7,7 @@ pmusamp-y := $(addprefix kmod/, \
 	stream.o message.o symbols.o ring.o \
 	sampler.o cpus.o overflow.o clock.o precise.o throttle.o count.o \
 	sample.o callchain.o unwind.o branch.o decode.o callstack.o \
-	hook.o context.o target.o tasks.o vcpu.o mappings.o sideband.o \
+	hook.o context.o target.o tasks.o vcpu.o mappings.o modules.o sideband.o \
 	pmu/pmu.o pmu/amd.o pmu/amd_lbr.o \
 	pmu/intel.o pmu/intel_cores.o pmu/intel_events.o pmu/intel_lbr.o pmu/intel_pebs.o)
 

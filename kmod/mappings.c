@@ -12,7 +12,6 @@
 #include "target.h"
 
 static struct kprobe mmap_probe;
-static atomic_t modules_loaded;
 
 /* The recorder's, only ever compared. Each mount namespace has mounts of its own. */
 static struct path own_root;
@@ -99,59 +98,15 @@ static int mapped(struct kprobe *probe, struct pt_regs *regs)
 	return 0;
 }
 
-static int module_event(struct notifier_block *block, unsigned long state, void *data)
-{
-	const struct module *module = data;
-	char name[MODULE_NAME_LEN + 2];
-
-	if (state != MODULE_STATE_COMING)
-		return NOTIFY_DONE;
-
-	atomic_inc(&modules_loaded);
-	snprintf(name, sizeof(name), "[%s]", module->name);
-	preempt_disable();
-	sideband_kernel_mapping(module_text_start(module), module_text_size(module), name);
-	preempt_enable();
-	return NOTIFY_OK;
-}
-
-static struct notifier_block module_notifier = { .notifier_call = module_event };
-
 int mappings_attach(struct refusal *refusal)
 {
-	int err;
-
 	own_root = current->fs->root;
-	err = probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal);
-	return err ?: register_module_notifier(&module_notifier);
+	return probe_attach(&mmap_probe, "perf_event_mmap", mapped, refusal);
 }
 
 void mappings_detach(void)
 {
-	unregister_module_notifier(&module_notifier);
 	probe_detach(&mmap_probe);
-}
-
-unsigned int mappings_module_generation(void)
-{
-	return 2 * atomic_read(&modules_loaded) + 1;
-}
-
-unsigned int mappings_list_modules(struct pmusamp_module *modules)
-{
-	const struct module *module = THIS_MODULE;
-	unsigned int count = 0;
-
-	/* The list's head is not exported: go round from our own entry, and know it by its address. */
-	rcu_read_lock();
-	do {
-		if ((unsigned long)module >= MODULES_VADDR && module->state == MODULE_STATE_LIVE)
-			modules[count++] = (struct pmusamp_module){ module_text_start(module),
-								    module_text_size(module) };
-		module = list_entry_rcu(module->list.next, struct module, list);
-	} while (module != THIS_MODULE && count < PMUSAMP_MAX_MODULES);
-	rcu_read_unlock();
-	return count;
 }
 
 unsigned long mappings_missed(void)

@@ -5,7 +5,7 @@
 #include <net/genetlink.h>
 
 #include "decode.h"
-#include "mappings.h"
+#include "modules.h"
 #include "netlink.h"
 #include "session.h"
 #include "symbols.h"
@@ -72,7 +72,7 @@ static int put_modules(struct sk_buff *reply)
 	modules = kmalloc_array(PMUSAMP_MAX_MODULES, sizeof(*modules), GFP_KERNEL);
 	if (!modules)
 		return -ENOMEM;
-	err = nla_put(reply, PMUSAMP_A_MODULES, mappings_list_modules(modules) * sizeof(*modules),
+	err = nla_put(reply, PMUSAMP_A_MODULES, modules_list(modules) * sizeof(*modules),
 		      modules);
 	kfree(modules);
 	return err;

@@ -7,6 +7,7 @@
 #include "count.h"
 #include "cpus.h"
 #include "mappings.h"
+#include "modules.h"
 #include "overflow.h"
 #include "session.h"
 #include "stream.h"
@@ -27,7 +28,7 @@ static int attach_hooks(const struct plan *plan, struct refusal *refusal)
 	int err = tasks_attach(plan, refusal);
 
 	if (!err && !plan_only_counts(plan))
-		err = mappings_attach(refusal);
+		err = mappings_attach(refusal) ?: modules_attach();
 	if (!err)
 		err = vcpu_attach(plan, refusal);
 	return err ?: context_attach(plan, refusal);
@@ -37,6 +38,7 @@ static void detach_hooks(void)
 {
 	context_detach();
 	vcpu_detach();
+	modules_detach();
 	mappings_detach();
 	tasks_detach();
 }

@@ -5,7 +5,7 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
-#include "mappings.h"
+#include "modules.h"
 #include "sample.h"
 #include "symbols.h"
 
@@ -41,7 +41,7 @@ int symbols_alloc(const struct plan *plan)
 	if (!symbols)
 		return -ENOMEM;
 	mt_init(&symbols->named);
-	symbols->generation = mappings_module_generation();
+	symbols->generation = modules_generation();
 	return 0;
 }
 
@@ -120,7 +120,7 @@ static int flush(const struct recipient *to)
 int symbols_send(const struct plan *plan, const struct recipient *to, const void *samples,
 		 size_t size)
 {
-	unsigned int generation = mappings_module_generation();
+	unsigned int generation = modules_generation();
 	const struct perf_event_header *sample;
 	int err;
 

@@ -8,7 +8,7 @@
 #include <linux/sched/task_stack.h>
 #include <asm/unwind.h>
 
-#include "mappings.h"
+#include "modules.h"
 #include "unwind.h"
 
 #ifdef CONFIG_UNWINDER_ORC
@@ -182,7 +182,7 @@ static void reset(struct rule_cache *cache, unsigned int generation)
 
 u64 *unwind_kernel(u64 *out, const u64 *end, struct pt_regs *regs, struct rule_cache *cache)
 {
-	unsigned int generation = mappings_module_generation();
+	unsigned int generation = modules_generation();
 	struct unwind_state state;
 
 	if (unlikely(cache->generation != generation))
