@@ -163,6 +163,20 @@ static bool are_all_wanted(const struct branch *next, const struct branch *end,
 	       !(flags & (filter->flags_tested | ~filter->flags_kept));
 }
 
+/*
+ * Where every class of user branch is wanted, AMD's need only their fused sources corrected.
+ * Returns how far that went: from there on, something has to be dropped.
+ */
+static noinline struct branch *correct_in_place(struct branch *next, const struct branch *end,
+						struct decode_cache *cache)
+{
+	u32 program = decode_current_program();
+
+	for (; next < end && !is_kernel_address(next->from | next->to); next++)
+		next->from += decode_in(cache, next, program).fused_offset;
+	return next;
+}
+
 u64 *branch_write_stack(u64 *out, const struct sampler *sampler, const struct branch_filter *filter,
 			const struct hit *hit)
 {
@@ -186,12 +200,17 @@ u64 *branch_write_stack(u64 *out, const struct sampler *sampler, const struct br
 	}
 
 	end = first + count;
-	if (filter->folds_thunks)
+	if (filter->only_corrects) {
+		first = correct_in_place(first, end, sampler->decode_cache);
+		if (unlikely(first != end))
+			end = keep_by_class(first, first, end, filter, sampler->decode_cache);
+	} else if (filter->folds_thunks) {
 		end = keep_through_thunks(stack, first, end, filter, sampler->decode_cache);
-	else if (filter->decodes)
+	} else if (filter->decodes) {
 		end = keep_by_class(stack, first, end, filter, sampler->decode_cache);
-	else if (!are_all_wanted(first, end, filter))
+	} else if (!are_all_wanted(first, end, filter)) {
 		end = keep_by_flags(stack, first, end, filter);
+	}
 	*out = end - stack;
 	return (u64 *)end;
 }

@@ -15,7 +15,8 @@ struct branch_filter {
 	u32 kinds; /* what the hardware must record for this event */
 	u8 levels;
 	bool save_type;
-	bool decodes; /* the hardware's filter is not enough */
+	bool decodes;	    /* the hardware's filter is not enough */
+	bool only_corrects; /* it is, for user mode, but fused branches need moving */
 	bool folds_thunks;
 	bool call_stack;
 	u64 flags_read;
@@ -126,8 +127,12 @@ static inline void branch_filter_finish(struct branch_filter *filter, u32 kinds,
 	if (machine->has_tsx && !(filter->classes & CLASS_BIT(ABORT)))
 		filter->flags_tested |= BRANCH_ABORTED;
 
+	filter->only_corrects = filter->decodes && filter->classes == ALL_CLASSES &&
+				filter->levels == PMUSAMP_LEVEL_USER && !filter->save_type &&
+				!filter->flags_tested;
+
 	filter->flags_read = filter->flags_kept | filter->flags_tested;
-	if (filter->decodes && (filter->flags_read || machine->has_tsx))
+	if (filter->decodes && !filter->only_corrects && (filter->flags_read || machine->has_tsx))
 		filter->flags_read |= BRANCH_ABORTED | BRANCH_TYPE;
 }
 

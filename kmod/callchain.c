@@ -78,7 +78,7 @@ u64 *callchain_write(u64 *out, const struct sampler *sampler, const struct event
 {
 	u64 *count = out++, *end = out + sampler->plan->max_stack;
 	struct pt_regs *user_regs = hit_user_regs(hit);
-	u64 ip = hit_event_regs(hit)->ip;
+	u64 ip = hit->event_regs->ip;
 
 	if (hit->place != PLACE_USER) {
 		end++;

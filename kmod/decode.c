@@ -56,8 +56,7 @@ static enum thunk_role find_role(const struct branch *branch, enum branch_class 
 	}
 }
 
-struct decoded decode_and_remember(struct decode_entry *entry, const struct branch *branch,
-				   u32 program)
+void decode_and_remember(struct decode_entry *entry, const struct branch *branch, u32 program)
 {
 	bool in_kernel = is_kernel_address(branch->from);
 	bool long_mode = in_kernel || user_64bit_mode(task_pt_regs(current));
@@ -65,9 +64,11 @@ struct decoded decode_and_remember(struct decode_entry *entry, const struct bran
 	u8 text[BRANCH_TEXT_SIZE];
 	u8 len = read_text(text, branch->from, sizeof(text));
 
-	/* The page may be there next time. */
-	if (!len)
-		return decoded;
+	/* The page may be there next time, so the entry must match no branch. */
+	if (!len) {
+		*entry = (struct decode_entry){};
+		return;
+	}
 
 	decoded.class = branch_classify(branch, text, len, long_mode);
 	if (decoded.class == BRANCH_UNKNOWN && pmu.fuses_branches) {
@@ -79,5 +80,4 @@ struct decoded decode_and_remember(struct decode_entry *entry, const struct bran
 		decoded.role = find_role(branch, decoded.class);
 
 	*entry = (struct decode_entry){ branch->from, branch->to, program, decoded };
-	return decoded;
 }

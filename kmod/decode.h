@@ -26,22 +26,26 @@ static inline u32 decode_current_program(void)
 	return current->tgid ^ current->self_exec_id << 22;
 }
 
-struct decoded decode_and_remember(struct decode_entry *entry, const struct branch *branch,
-				   u32 program);
+void decode_and_remember(struct decode_entry *entry, const struct branch *branch, u32 program);
 
-/* NMI context, for a branch of the current task. */
-static __always_inline struct decoded decode(struct decode_cache *cache,
-					     const struct branch *branch, u32 program)
+/* NMI context. @program is 0 for a branch from the kernel, and otherwise the current one. */
+static __always_inline struct decoded decode_in(struct decode_cache *cache,
+						const struct branch *branch, u32 program)
 {
 	struct decode_entry *entry =
 		&cache->entries[hash_32(branch->from + branch->to, DECODE_CACHE_BITS)];
 
-	if (is_kernel_address(branch->from))
-		program = 0;
-	if (likely(entry->from == branch->from && entry->to == branch->to &&
-		   entry->program == program))
-		return entry->decoded;
-	return decode_and_remember(entry, branch, program);
+	if (unlikely(entry->from != branch->from || entry->to != branch->to ||
+		     entry->program != program))
+		decode_and_remember(entry, branch, program);
+	return entry->decoded;
+}
+
+/* NMI context, for any branch of the current task, which runs @program. */
+static __always_inline struct decoded decode(struct decode_cache *cache,
+					     const struct branch *branch, u32 program)
+{
+	return decode_in(cache, branch, is_kernel_address(branch->from) ? 0 : program);
 }
 
 /* The kinds of branch, BRANCH_KIND_*, that end this kernel's thunks; 0 if it uses none. */

@@ -4,6 +4,8 @@
 #include "message.h"
 
 #define MESSAGE_GFP  (GFP_KERNEL | __GFP_NOWARN)
+#define LARGE_GFP    ((MESSAGE_GFP | __GFP_COMP) & ~__GFP_RECLAIM)
+#define LARGE_ORDER  const_ilog2(PMUSAMP_MAX_MESSAGE / PAGE_SIZE)
 #define DATA_HEADERS (NLMSG_HDRLEN + GENL_HDRLEN + NLA_HDRLEN)
 
 static_assert(DATA_HEADERS + MESSAGE_MAX_RECORDS <= PMUSAMP_MAX_MESSAGE);
@@ -28,36 +30,49 @@ static bool is_full(const struct recipient *to)
 }
 
 /*
- * Records travel in single pages, so that fragmented memory cannot stall a recording. Fresh ones
- * would be cleared first, so they are kept, oldest first, and used again once the recorder has
- * read them. There are never more than its socket holds.
+ * Records travel in pages. Fresh ones would be cleared first, so they are kept, oldest first, and
+ * used again once the recorder has read them. There are never more than its socket holds.
  */
-static LIST_HEAD(pages);
+struct pool {
+	struct list_head pages;
+	unsigned int order;
+	gfp_t gfp;
+};
 
-static struct page *take_page(void)
+/* One compound page is cheaper for a long message, but fragmented memory must not stall it. */
+static struct pool large = { LIST_HEAD_INIT(large.pages), LARGE_ORDER, LARGE_GFP };
+static struct pool single = { LIST_HEAD_INIT(single.pages), 0, MESSAGE_GFP };
+
+static struct page *take_page(struct pool *pool)
 {
-	struct page *page = list_first_entry_or_null(&pages, struct page, lru);
+	struct page *page = list_first_entry_or_null(&pool->pages, struct page, lru);
 
 	if (page && page_ref_count(page) == 1) {
-		list_move_tail(&page->lru, &pages);
+		list_move_tail(&page->lru, &pool->pages);
 	} else {
-		page = alloc_page(MESSAGE_GFP);
+		page = alloc_pages(pool->gfp, pool->order);
 		if (!page)
 			return NULL;
-		list_add_tail(&page->lru, &pages);
+		list_add_tail(&page->lru, &pool->pages);
 	}
 	get_page(page);
 	return page;
 }
 
-void message_free_pages(void)
+static void empty_pool(struct pool *pool)
 {
 	struct page *page, *next;
 
-	list_for_each_entry_safe(page, next, &pages, lru) {
+	list_for_each_entry_safe(page, next, &pool->pages, lru) {
 		list_del(&page->lru);
 		put_page(page);
 	}
+}
+
+void message_free_pages(void)
+{
+	empty_pool(&large);
+	empty_pool(&single);
 }
 
 /* Without FSRM, as on Skylake, memcpy() is a loop even for a whole page. */
@@ -85,15 +100,18 @@ int message_send_records(const struct recipient *to, u16 attribute, const void *
 	__nla_reserve(skb, attribute, 0)->nla_len += size;
 
 	for (done = 0; done < size; done += part) {
-		struct page *page = take_page();
+		struct page *page = !done && size > PMUSAMP_MAX_MESSAGE / 2 ? take_page(&large) :
+									      NULL;
 
+		if (!page)
+			page = take_page(&single);
 		if (!page) {
 			nlmsg_free(skb);
 			return -ENOMEM;
 		}
-		part = min_t(size_t, size - done, PAGE_SIZE);
+		part = min_t(size_t, size - done, page_size(page));
 		copy_words(page_address(page), records + done, part);
-		skb_add_rx_frag(skb, done / PAGE_SIZE, page, 0, part, PAGE_SIZE);
+		skb_add_rx_frag(skb, done / PAGE_SIZE, page, 0, part, page_size(page));
 	}
 	nlmsg_hdr(skb)->nlmsg_len = skb->len;
 	return deliver(to, skb);

@@ -72,8 +72,7 @@ static int put_modules(struct sk_buff *reply)
 	modules = kmalloc_array(PMUSAMP_MAX_MODULES, sizeof(*modules), GFP_KERNEL);
 	if (!modules)
 		return -ENOMEM;
-	err = nla_put(reply, PMUSAMP_A_MODULES, modules_list(modules) * sizeof(*modules),
-		      modules);
+	err = nla_put(reply, PMUSAMP_A_MODULES, modules_list(modules) * sizeof(*modules), modules);
 	kfree(modules);
 	return err;
 }

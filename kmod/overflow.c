@@ -54,26 +54,36 @@ static noinline u64 find_unflagged(struct sampler *sampler)
 }
 
 /*
- * Each overflow raises an NMI, and this one has served them all: unless it is not ours itself,
- * which is rare and allowed for only briefly, as a stranger's NMI would be swallowed meanwhile.
+ * Each overflow raises an NMI, and this one has served them all. If there was just one, another
+ * NMI follows only if this one was not ours. That is rare and allowed for only briefly, as a
+ * stranger's NMI would be swallowed meanwhile.
  */
-static void expect_strays(struct sampler *sampler, unsigned int served, u64 now)
+static __always_inline void expect_strays(struct sampler *sampler, u64 served, u64 now)
 {
-	if (served > 1 || sampler->strays_expected <= 1 || now > sampler->strays_until) {
-		sampler->strays_expected = served;
-		sampler->strays_until = now + (served > 1 ? STRAY_WINDOW_NS :
-							    STRAY_WINDOW_NMIS * nmi_cost_ns);
+	if (likely(!(served & (served - 1)))) {
+		sampler->served_one_at = now;
+	} else {
+		sampler->strays_expected = hweight64(served);
+		sampler->strays_until = now + STRAY_WINDOW_NS;
 	}
 }
 
 static noinline bool claim_stray(struct sampler *sampler)
 {
+	u64 now;
+
 	if (this_cpu_xchg(probe_expected, false))
 		return true;
-	if (!sampler || !sampler->strays_expected ||
-	    ktime_get_mono_fast_ns() > sampler->strays_until)
+	if (!sampler || !pmu.late_nmis)
 		return false;
-	sampler->strays_expected--;
+
+	now = ktime_get_mono_fast_ns();
+	if (sampler->strays_expected && now <= sampler->strays_until)
+		sampler->strays_expected--;
+	else if (now - sampler->served_one_at <= STRAY_WINDOW_NMIS * nmi_cost_ns)
+		sampler->served_one_at = 0;
+	else
+		return false;
 	return true;
 }
 
@@ -81,24 +91,19 @@ static noinline bool claim_stray(struct sampler *sampler)
 static __always_inline void serve(struct sampler *sampler, struct pt_regs *regs, u64 pending)
 {
 	u64 slots = pending & ~PMU_PRECISE_PENDING;
-	struct pmu_counter **hardware;
-	struct hit hit;
+	struct hit *hit = &sampler->nmi_hit;
 
 	throttle_start_clock(sampler);
-	hit_init(&hit, sampler, regs, true);
+	hit_init(hit, sampler, regs, true);
 	if (pmu.late_nmis)
-		expect_strays(sampler, hweight64(pending), hit.time);
+		expect_strays(sampler, pending, hit->time);
 	if (unlikely(pending != slots))
 		precise_serve(sampler, hit);
 
-	for (hardware = sampler->pmu.counters; slots; hardware++) {
-		if (slots & (*hardware)->slot_bit) {
-			slots ^= (*hardware)->slot_bit;
-			serve_counter(sampler, counter_of(*hardware), &hit);
-		}
-	}
+	for (; slots; slots &= slots - 1)
+		serve_counter(sampler, counter_of(sampler->pmu.by_slot[__ffs(slots)]), hit);
 
-	if (!throttle_charge(sampler, hit.time, nmi_cost_ns))
+	if (!throttle_charge(sampler, hit->time, nmi_cost_ns))
 		throttle_begin(sampler);
 }
 

@@ -260,7 +260,7 @@ int plan_finish(struct plan *plan, struct refusal *refusal)
 		branch_filter_finish(&event->branches, plan->pmu.branch_kinds, &plan->machine);
 		if ((levels_of(event->places) | event->branches.levels) & PMUSAMP_LEVEL_KERNEL)
 			plan->names_symbols = symbols_are_visible();
-		sample_set_max_size(plan, event);
+		sample_plan(plan, event);
 		if (event->max_size > largest)
 			return refuse(refusal, -EINVAL, "the ring is too small for these samples");
 	}

@@ -26,6 +26,7 @@ struct event {
 	u32 places;
 	u32 max_size;
 	u32 user_stack;
+	bool is_plain; /* no optional field, and the kernel's own pids and clock */
 	u64 fields;
 	u64 regs, user_regs;
 	struct cgroup *cgroup;

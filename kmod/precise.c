@@ -39,24 +39,28 @@ static void place_record(struct hit *hit, struct pmu_precise_record *record,
 			 const struct hit *interrupt)
 {
 	if (is_kernel_address(record->regs.ip)) {
-		hit->context = user_mode(interrupt->regs) ? PMUSAMP_CONTEXT_UNKNOWN :
-							    interrupt->context;
-		hit->place = PLACE_KERNEL(hit->context);
+		hit_place_in_kernel(hit, user_mode(interrupt->regs) ? PMUSAMP_CONTEXT_UNKNOWN :
+								      interrupt->context);
 		record->regs.cs = __KERNEL_CS;
 		record->regs.ss = __KERNEL_DS;
 	} else {
-		hit->context = PMUSAMP_CONTEXT_TASK;
-		hit->place = PLACE_USER;
+		hit_place_in_user(hit);
 		record->regs.cs = task_pt_regs(current)->cs;
 		record->regs.ss = task_pt_regs(current)->ss;
 	}
+	hit->misc |= PERF_RECORD_MISC_EXACT_IP;
 	if (!interrupt->place)
 		hit->place = 0;
 }
 
-static void steer(struct sampler *sampler, struct counter *counter, u32 records, u64 now)
+static void steer(struct sampler *sampler, struct counter *counter, u64 now)
 {
 	u64 old = counter->period.events;
+	u32 records = counter->records;
+
+	counter->records = 0;
+	if (!records || !counter->period.interval_ns)
+		return;
 
 	/* The counter reloads itself, so overflows on the way in show as further records. */
 	period_steer(&counter->period, now - sampler->stopped_ns, records, (records - 1) * old);
@@ -70,15 +74,12 @@ static void steer(struct sampler *sampler, struct counter *counter, u32 records,
 static noinline void restart_stalled(struct sampler *sampler)
 {
 	struct pmu_cpu *cpu = &sampler->pmu;
-	u64 stalled = pmu_poll(cpu) & cpu->precise_slots;
 	const struct event *event;
-	unsigned int i;
+	u64 slots;
 
-	for (i = 0; i < cpu->nr_counters; i++) {
-		struct counter *counter = counter_of(cpu->counters[i]);
+	for (slots = pmu_poll(cpu) & cpu->precise_slots; slots; slots &= slots - 1) {
+		struct counter *counter = counter_of(cpu->by_slot[__ffs(slots)]);
 
-		if (!(stalled & counter->hardware.slot_bit))
-			continue;
 		counter->overflows++;
 		for (event = counter->events; event; event = event->next)
 			sampler->tallies[event->id - 1].lost++;
@@ -89,47 +90,43 @@ static noinline void restart_stalled(struct sampler *sampler)
 static void drain(struct sampler *sampler, const struct hit *interrupt)
 {
 	struct pmu_cpu *cpu = &sampler->pmu;
-	unsigned int count = pmu.precise->count(cpu), index, i;
+	unsigned int count = pmu.precise->count(cpu), index;
 	bool batched = cpu->setup->precise_batches;
 	struct pmu_precise_record record;
 	struct hit hit = *interrupt;
 	struct time_span span = {};
-	u32 served[PMU_MAX_COUNTERS] = {};
+	u64 slots;
 
 	if (batched)
 		span = span_since_drain(sampler, interrupt->time);
 
 	hit.precise = &record;
+	hit.event_regs = &record.regs;
 	for (index = 0; index < count; index++) {
 		pmu.precise->read(cpu, index, &record);
 		place_record(&hit, &record, interrupt);
 		if (batched)
 			hit.time = time_within(&span, record.tsc);
 
-		record.slots &= cpu->precise_slots;
-		for (i = 0; i < cpu->nr_counters; i++) {
-			if (record.slots & cpu->counters[i]->slot_bit) {
-				sample_take(sampler, counter_of(cpu->counters[i]), &hit);
-				served[i]++;
-			}
+		for (slots = record.slots & cpu->precise_slots; slots; slots &= slots - 1) {
+			struct counter *counter = counter_of(cpu->by_slot[__ffs(slots)]);
+
+			sample_take(sampler, counter, &hit);
+			counter->records++;
 		}
 	}
 	pmu.precise->discard(cpu);
 	if (unlikely(count == cpu->precise_capacity))
 		restart_stalled(sampler);
 
-	for (i = 0; i < cpu->nr_counters; i++) {
-		struct counter *counter = counter_of(cpu->counters[i]);
-
-		if (served[i] && counter->period.interval_ns)
-			steer(sampler, counter, served[i], interrupt->time);
-	}
+	for (slots = cpu->precise_slots; slots; slots &= slots - 1)
+		steer(sampler, counter_of(cpu->by_slot[__ffs(slots)]), interrupt->time);
 }
 
-void precise_serve(struct sampler *sampler, struct hit interrupt)
+void precise_serve(struct sampler *sampler, const struct hit *interrupt)
 {
 	if (!READ_ONCE(sampler->flushing))
-		drain(sampler, &interrupt);
+		drain(sampler, interrupt);
 }
 
 static bool has_unfinished_batch(const struct sampler *sampler)

@@ -6,7 +6,7 @@
 #include "sample.h"
 
 /* NMI context, while paused. @interrupt describes the NMI. */
-void precise_serve(struct sampler *sampler, struct hit interrupt);
+void precise_serve(struct sampler *sampler, const struct hit *interrupt);
 
 /*
  * On the sampler's CPU, with interrupts off. Takes the samples of an unfinished batch, which

@@ -9,8 +9,11 @@
 #include "sample.h"
 
 #define ONE_WORD_FIELDS (PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION)
+#define USER_AND_PRECISE_FIELDS                                                \
+	(PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_WEIGHT | \
+	 PERF_SAMPLE_TRANSACTION)
 
-void sample_set_max_size(const struct plan *plan, struct event *event)
+void sample_plan(const struct plan *plan, struct event *event)
 {
 	u32 words = hweight64(event->fields & ONE_WORD_FIELDS);
 
@@ -28,6 +31,7 @@ void sample_set_max_size(const struct plan *plan, struct event *event)
 	event->max_size = SAMPLE_MIN_SIZE + words * sizeof(u64);
 	event->user_stack = min_t(u32, event->user_stack, MESSAGE_MAX_RECORDS - event->max_size);
 	event->max_size += event->user_stack;
+	event->is_plain = !event->fields && !plan->pid_ns && !plan->clock;
 }
 
 /* In the order of enum perf_event_x86_regs. */
@@ -103,29 +107,56 @@ static u64 *write_user_stack(u64 *out, const struct pt_regs *regs, unsigned long
 	return out;
 }
 
-u64 *sample_write_fields(u64 *out, const struct sampler *sampler, const struct event *event,
-			 const struct hit *hit, u64 period)
+/* Apart, so that the commoner samples need not save registers for it. */
+static noinline u64 *write_user_and_precise(u64 *out, const struct event *event,
+					    const struct hit *hit)
 {
-	u64 fields = event->fields;
+	if (event->fields & PERF_SAMPLE_REGS_USER)
+		out = write_regs(out, hit_user_regs(hit), event->user_regs);
+	if (event->fields & PERF_SAMPLE_STACK_USER)
+		out = write_user_stack(out, hit_user_regs(hit), event->user_stack);
+	if (event->fields & PERF_SAMPLE_WEIGHT)
+		*out++ = hit->precise->weight;
+	if (event->fields & PERF_SAMPLE_TRANSACTION)
+		*out++ = hit->precise->transaction;
+	return out;
+}
 
-	if (fields & PERF_SAMPLE_ADDR)
+void sample_write_rest(struct sample_head *head, const struct sampler *sampler,
+		       const struct counter *counter, const struct event *event,
+		       const struct hit *hit)
+{
+	struct ring *ring = counter->ring;
+	u64 *out = (u64 *)(head + 1);
+
+	if (event->fields & PERF_SAMPLE_ADDR)
 		*out++ = hit->precise->address;
 	*out++ = sampler->cpu;
-	*out++ = period;
-	if (fields & PERF_SAMPLE_CALLCHAIN)
+	*out++ = counter->period.events;
+	if (unlikely(sampler->plan->pid_ns))
+		head->ids = record_ids_of(sampler->plan, current);
+	if (unlikely(sampler->plan->clock))
+		head->time = record_time(sampler->plan, hit->time);
+
+	if (event->fields & PERF_SAMPLE_CALLCHAIN)
 		out = callchain_write(out, sampler, event, hit);
 	*out++ = sample_raw(hit);
-	if (fields & PERF_SAMPLE_BRANCH_STACK)
+	if (event->fields & PERF_SAMPLE_BRANCH_STACK)
 		out = branch_write_stack(out, sampler, &event->branches, hit);
-	if (fields & PERF_SAMPLE_REGS_USER)
-		out = write_regs(out, hit_user_regs(hit), event->user_regs);
-	if (fields & PERF_SAMPLE_STACK_USER)
-		out = write_user_stack(out, hit_user_regs(hit), event->user_stack);
-	if (fields & PERF_SAMPLE_WEIGHT)
-		*out++ = hit->precise->weight;
-	if (fields & PERF_SAMPLE_TRANSACTION)
-		*out++ = hit->precise->transaction;
-	if (fields & PERF_SAMPLE_REGS_INTR)
-		out = write_regs(out, hit_event_regs(hit), event->regs);
-	return out;
+	if (event->fields & USER_AND_PRECISE_FIELDS)
+		out = write_user_and_precise(out, event, hit);
+	if (event->fields & PERF_SAMPLE_REGS_INTR)
+		out = write_regs(out, hit->event_regs, event->regs);
+
+	head->header.size = (void *)out - (void *)head;
+	sample_commit(ring, head->header.size);
+}
+
+void sample_take_other_events(struct sampler *sampler, struct counter *counter,
+			      const struct hit *hit)
+{
+	const struct event *event;
+
+	for (event = counter->events->next; event; event = event->next)
+		sample_take_event(sampler, counter, event, hit);
 }

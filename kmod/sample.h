@@ -2,14 +2,9 @@
 #ifndef PMUSAMP_SAMPLE_H
 #define PMUSAMP_SAMPLE_H
 
-#include <linux/ktime.h>
-#include <linux/sched/task_stack.h>
-
-#include "context.h"
+#include "hit.h"
 #include "record.h"
-#include "sampler.h"
 #include "stream.h"
-#include "target.h"
 
 /* What every sample begins with. */
 struct sample_head {
@@ -23,51 +18,8 @@ struct sample_head {
 /* CPU, PERIOD and RAW follow. */
 #define SAMPLE_MIN_SIZE (sizeof(struct sample_head) + 3 * sizeof(u64))
 
-/* One overflow, and what is known about it. */
-struct hit {
-	struct pt_regs *regs; /* at the interrupt */
-	const struct pmu_precise_record *precise;
-	u64 time;
-	u32 place; /* 0 if no event wants it */
-	u32 context;
-};
-
-static __always_inline void hit_init(struct hit *hit, const struct sampler *sampler,
-				     struct pt_regs *regs, bool in_nmi_handler)
-{
-	hit->regs = regs;
-	hit->precise = NULL;
-	hit->time = ktime_get_mono_fast_ns();
-	if (user_mode(regs)) {
-		hit->context = PMUSAMP_CONTEXT_TASK;
-		hit->place = PLACE_USER;
-	} else {
-		hit->context = in_nmi_handler ? context_under_nmi() : context_under_hardirq();
-		hit->place = PLACE_KERNEL(hit->context);
-	}
-
-	/* Counters start a little before a target does, and interrupts come late. */
-	if (sampler->plan->per_task && unlikely(!target_is_sampled(current)))
-		hit->place = 0;
-}
-
-static __always_inline const struct pt_regs *hit_event_regs(const struct hit *hit)
-{
-	return hit->precise ? &hit->precise->regs : hit->regs;
-}
-
-/* Where the current task left user mode; NULL if it has none. */
-static __always_inline struct pt_regs *hit_user_regs(const struct hit *hit)
-{
-	if (user_mode(hit->regs))
-		return hit->regs;
-	if (!current->mm || (current->flags & (PF_KTHREAD | PF_IO_WORKER)))
-		return NULL;
-	return task_pt_regs(current);
-}
-
-/* Also shortens the user stack, if a record could not hold it. */
-void sample_set_max_size(const struct plan *plan, struct event *event);
+/* Sets max_size and is_plain. Shortens the user stack, if a record could not hold it. */
+void sample_plan(const struct plan *plan, struct event *event);
 
 /* Calls @visit for each address of code in a sample that @plan made. */
 static __always_inline void sample_visit_addresses(const struct plan *plan, const void *sample,
@@ -93,79 +45,73 @@ static __always_inline void sample_visit_addresses(const struct plan *plan, cons
 	}
 }
 
-static __always_inline u16 sample_misc(const struct hit *hit)
-{
-	if (hit->place == PLACE_USER)
-		return PERF_RECORD_MISC_USER;
-	/* An overflow inside a guest is replayed with registers that point into KVM. */
-	if (unlikely(current->flags & PF_VCPU) && hit->context == PMUSAMP_CONTEXT_TASK)
-		return PERF_RECORD_MISC_GUEST_KERNEL;
-	return PERF_RECORD_MISC_KERNEL;
-}
-
 static __always_inline u64 sample_raw(const struct hit *hit)
 {
 	return (u64)hit->context << 32 | sizeof(u32);
 }
 
-/* Everything after the head, when the event has optional fields. Returns the end. */
-u64 *sample_write_fields(u64 *out, const struct sampler *sampler, const struct event *event,
-			 const struct hit *hit, u64 period);
-
-/* Returns the size. */
-static __always_inline size_t sample_write(struct sample_head *head, const struct sampler *sampler,
-					   const struct event *event, const struct hit *hit,
-					   u64 period)
+static __always_inline void sample_commit(struct ring *ring, size_t size)
 {
-	u16 misc = sample_misc(hit) | (hit->precise ? PERF_RECORD_MISC_EXACT_IP : 0);
-	u64 *out = (u64 *)(head + 1);
-	size_t size = SAMPLE_MIN_SIZE;
-
-	head->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, misc, size };
-	head->id = event->id;
-	head->ip = hit_event_regs(hit)->ip;
-	head->ids = record_ids_of(sampler->plan, current);
-	head->time = record_time(sampler->plan, hit->time);
-	if (event->fields) {
-		/* A copy, so that without fields the hit can stay in registers. */
-		struct hit copy = *hit;
-
-		size = (void *)sample_write_fields(out, sampler, event, &copy, period) -
-		       (void *)head;
-		head->header.size = size;
-	} else {
-		out[0] = sampler->cpu;
-		out[1] = period;
-		out[2] = sample_raw(hit);
-	}
-	return size;
+	if (unlikely(ring_commit(ring, size)))
+		stream_wake();
 }
+
+/* Finishes and commits a sample that is not plain. */
+void sample_write_rest(struct sample_head *head, const struct sampler *sampler,
+		       const struct counter *counter, const struct event *event,
+		       const struct hit *hit);
+
+static __always_inline void sample_write(const struct sampler *sampler,
+					 const struct counter *counter, const struct event *event,
+					 const struct hit *hit)
+{
+	struct ring *ring = counter->ring;
+	struct sample_head *head = ring_next(ring);
+	const struct task_struct *task = current;
+	u64 *out = (u64 *)(head + 1);
+
+	head->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, hit->misc, SAMPLE_MIN_SIZE };
+	head->id = event->id;
+	head->ip = hit->event_regs->ip;
+	head->ids = (struct record_ids){ task->tgid, task->pid };
+	head->time = hit->time;
+	if (!event->is_plain) {
+		sample_write_rest(head, sampler, counter, event, hit);
+		return;
+	}
+
+	out[0] = sampler->cpu;
+	out[1] = counter->period.events;
+	out[2] = sample_raw(hit);
+	sample_commit(ring, SAMPLE_MIN_SIZE);
+}
+
+static __always_inline void sample_take_event(struct sampler *sampler, struct counter *counter,
+					      const struct event *event, const struct hit *hit)
+{
+	struct pmusamp_tally *tally = &sampler->tallies[event->id - 1];
+
+	if (unlikely(!(event->places & hit->place) || !event_matches_cgroup(event, current))) {
+		tally->filtered++;
+	} else if (unlikely(!ring_has_room(counter->ring, event->max_size))) {
+		tally->lost++;
+	} else {
+		tally->written[hit->context]++;
+		sample_write(sampler, counter, event, hit);
+	}
+}
+
+void sample_take_other_events(struct sampler *sampler, struct counter *counter,
+			      const struct hit *hit);
 
 /* As the one writer of the counter's ring: a sample, or a tally, for each of its events. */
 static __always_inline void sample_take(struct sampler *sampler, struct counter *counter,
 					const struct hit *hit)
 {
-	const struct event *event = counter->events;
-
 	counter->overflows++;
-	do {
-		struct pmusamp_tally *tally = &sampler->tallies[event->id - 1];
-		struct ring *ring = counter->ring;
-		struct sample_head *head;
-
-		if (!(event->places & hit->place) || !event_matches_cgroup(event, current)) {
-			tally->filtered++;
-		} else if (unlikely(!ring_has_room(ring, event->max_size))) {
-			tally->lost++;
-		} else {
-			tally->written[hit->context]++;
-			head = ring_next(ring);
-			if (ring_commit(ring, sample_write(head, sampler, event, hit,
-							   counter->period.events)))
-				stream_wake();
-		}
-		event = event->next;
-	} while (unlikely(event));
+	sample_take_event(sampler, counter, counter->events, hit);
+	if (unlikely(counter->events->next))
+		sample_take_other_events(sampler, counter, hit);
 }
 
 #endif

@@ -246,7 +246,7 @@ static void await_interrupts(struct sampler *sampler)
 
 	for (waited = 0; pmu.ops.pause(&sampler->pmu) && waited < MAX_INTERRUPT_DELAY_US; waited++)
 		udelay(1);
-	if (sampler->strays_expected)
+	if (pmu.late_nmis)
 		udelay(MAX_STRAY_DELAY_US);
 }
 

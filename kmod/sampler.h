@@ -20,12 +20,24 @@ enum ring_kind {
 	RING_KINDS
 };
 
+/* One overflow, and what is known about it. */
+struct hit {
+	struct pt_regs *regs;			  /* at the interrupt */
+	const struct pt_regs *event_regs;	  /* the same, or a precise record's */
+	const struct pmu_precise_record *precise; /* set only for a precise event */
+	u64 time;
+	u32 place; /* 0 if no event wants it */
+	u32 context;
+	u16 misc; /* PERF_RECORD_MISC_* */
+};
+
 /* A source on one CPU. */
 struct counter {
 	const struct source *source;
 	const struct event *events; /* the source's, one load nearer */
 	struct ring *ring;
 	u64 overflows;
+	u32 records; /* precise ones, in the drain under way */
 	struct period period;
 	union {
 		struct pmu_counter hardware; /* without an event on a core of the wrong type */
@@ -59,12 +71,13 @@ struct sampler {
 	bool in_softirq, in_hardirq; /* as the last hooks said */
 	u8 softirq_vector;
 	u8 strays_expected; /* NMIs that may still come for overflows already served */
-	u64 strays_until;
+	u64 strays_until, served_one_at;
 	const struct task_struct *calls_of; /* whose call stack the branch records hold */
 	struct decode_cache *decode_cache;
 	struct rule_cache *unwind_cache;
 	u64 running_slots; /* written before the hardware: an NMI restores from it */
 	u64 last_nmi_ip;
+	struct hit nmi_hit; /* on the stack, each NMI would pay to clear and guard it */
 
 	/* Time that does not count towards a frequency. */
 	u64 stopped_ns, stopped_at;

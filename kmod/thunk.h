@@ -73,7 +73,7 @@ static inline enum thunk_role thunk_role_of(const struct branch *branch, enum br
 struct decoded {
 	u8 class;
 	u8 role;
-	u8 fused_offset;
+	u16 fused_offset; /* wide enough for the whole to fill a register */
 };
 
 /*

@@ -6,10 +6,12 @@
 
 #define CPUID_LBR_FREEZE BIT(2)
 
-#define ADDRESS_SIGN_BIT  57
-#define FROM_MISPREDICTED BIT_ULL(63)
-#define TO_DISCARD	  BIT_ULL(61) /* an erratum's mark */
-#define TO_RETIRED	  BIT_ULL(63) /* clear for a branch down a wrong path */
+#define ADDRESS_SIGN_BIT 57
+
+/* In the registers' high halves. */
+#define FROM_MISPREDICTED BIT(31)
+#define TO_DISCARD	  BIT(29) /* an erratum's mark */
+#define TO_RETIRED	  BIT(31) /* clear for a branch down a wrong path */
 
 static void lbr_arm(struct pmu_cpu *cpu)
 {
@@ -30,24 +32,30 @@ static void lbr_disarm(struct pmu_cpu *cpu)
 	pmu_msr_write(MSR_AMD64_LBR_SELECT, cpu->saved.branch_select);
 }
 
+static __always_inline u64 address_in(struct pmu_halves record)
+{
+	return (s64)(record.high << (95 - ADDRESS_SIGN_BIT)) >> (63 - ADDRESS_SIGN_BIT) |
+	       record.low;
+}
+
 static unsigned int lbr_read(struct branch *branches, u64 flags)
 {
-	u32 msr, end = MSR_AMD_SAMP_BR_FROM + 2 * pmu.branch_depth;
+	u64 mispredicted = flags & BRANCH_MISPREDICTED, predicted = flags & BRANCH_PREDICTED;
+	u32 msr = MSR_AMD_SAMP_BR_FROM, end = msr + 2 * pmu.branch_depth;
 	struct branch *branch = branches;
 
-	for (msr = MSR_AMD_SAMP_BR_FROM; msr < end; msr += 2) {
-		u64 from = pmu_msr_read(msr), to;
+	while (msr < end) {
+		struct pmu_halves record = pmu_msr_read_halves(msr++);
 
-		if (!from)
+		branch->flags = record.high & FROM_MISPREDICTED ? mispredicted : predicted;
+		branch->from = address_in(record);
+		if (!branch->from)
 			break;
-		to = pmu_msr_read(msr + 1);
-		if ((to & (TO_RETIRED | TO_DISCARD)) != TO_RETIRED)
-			continue;
 
-		branch->from = sign_extend64(from, ADDRESS_SIGN_BIT);
-		branch->to = sign_extend64(to, ADDRESS_SIGN_BIT);
-		branch->flags = flags &
-				(from & FROM_MISPREDICTED ? BRANCH_MISPREDICTED : BRANCH_PREDICTED);
+		record = pmu_msr_read_halves(msr++);
+		if (unlikely(((u32)record.high ^ TO_RETIRED) & (TO_RETIRED | TO_DISCARD)))
+			continue;
+		branch->to = address_in(record);
 		branch++;
 	}
 	return branch - branches;

@@ -6,7 +6,6 @@
 #include "intel.h"
 
 #define MAX_GENERAL 8
-#define MAX_FIXED   3 /* the fourth counts top-down slots, which cannot be sampled alone */
 
 /* With less, Haswell and Broadwell can interrupt without end (errata HSW11 and BDM11). */
 #define HASWELL_MIN_PERIOD 128
@@ -191,7 +190,7 @@ const char *__init intel_probe(void)
 
 	pmu.ops = intel_ops;
 	pmu.nr_general = min_t(u32, eax.split.num_counters, MAX_GENERAL);
-	pmu.nr_fixed = min_t(u32, edx.split.num_counters_fixed, MAX_FIXED);
+	pmu.nr_fixed = min_t(u32, edx.split.num_counters_fixed, PMU_MAX_FIXED);
 	pmu.selector_msr = MSR_ARCH_PERFMON_EVENTSEL0;
 	pmu.value_msr = MSR_ARCH_PERFMON_PERFCTR0;
 	pmu.msr_stride = 1;

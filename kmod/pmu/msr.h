@@ -15,6 +15,21 @@ static __always_inline u64 pmu_msr_read(u32 msr)
 	return __rdmsr(msr);
 }
 
+/* EDX and EAX, for a register whose fields are cheaper to take apart before they are joined. */
+struct pmu_halves {
+	u64 high, low;
+};
+
+static __always_inline struct pmu_halves pmu_msr_read_halves(u32 msr)
+{
+	struct pmu_halves value;
+
+	asm volatile("1: rdmsr\n2:\n" _ASM_EXTABLE_TYPE(1b, 2b, EX_TYPE_RDMSR)
+		     : "=a"(value.low), "=d"(value.high)
+		     : "c"(msr));
+	return value;
+}
+
 static __always_inline void pmu_msr_write(u32 msr, u64 value)
 {
 	native_wrmsr(msr, (u32)value, (u32)(value >> 32));

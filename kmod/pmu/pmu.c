@@ -104,6 +104,7 @@ static int assign_slots(struct pmu_cpu *cpu, unsigned int *culprit)
 			}
 			counter->slot = __fls(free);
 			counter->slot_bit = BIT_ULL(counter->slot);
+			cpu->by_slot[counter->slot] = counter;
 			cpu->slots |= counter->slot_bit;
 			if (counter->event->precise)
 				cpu->precise_slots |= counter->slot_bit;

@@ -17,6 +17,7 @@
 
 /* A counter's slot is its bit in these masks: general counters from 0, fixed ones from 32. */
 #define PMU_FIRST_FIXED 32
+#define PMU_MAX_FIXED	3 /* the fourth counts top-down slots, which cannot be sampled alone */
 /* With the slots that overflowed: precise records are waiting. */
 #define PMU_PRECISE_PENDING BIT_ULL(62)
 
@@ -58,6 +59,7 @@ struct pmu_cpu {
 	u8 core; /* PMUSAMP_CORE_* */
 	unsigned int nr_counters;
 	struct pmu_counter *counters[PMU_MAX_COUNTERS];
+	struct pmu_counter *by_slot[PMU_FIRST_FIXED + PMU_MAX_FIXED];
 	u64 slots; /* all of ours */
 	u64 precise_slots;
 	u64 foreign_slots;  /* found running, for firmware; left running */
