@@ -14,12 +14,14 @@ on() {
 	sed "s/^/$1 /"
 }
 
-# bats_files DIRECTORY...: the largest go first, so that the last to finish is a short one.
+# bats_files DIRECTORY...: the soak and then the largest, so that the last is a short one.
 bats_files() {
 	local left_out=()
 
 	[[ -d ../shared/perf-data ]] || left_out=(! -name report-real-cpus.bats)
-	find "$@" -name '*.bats' "${left_out[@]}" -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2-
+	find "$@" -name soak.bats
+	find "$@" -name '*.bats' ! -name soak.bats "${left_out[@]}" -printf '%s %p\n' |
+		sort -rn | cut -d ' ' -f 2-
 }
 
 except() {

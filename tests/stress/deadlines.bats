@@ -37,10 +37,12 @@ timed() {
 }
 
 @test "requests past a stated limit are refused within a few milliseconds" {
-	needs lean
 	stress without_watchdog exceed-limits >answers
 	where '$1 ~ /_max$/' <answers >within
 	where '$1 !~ /_max$/' <answers >beyond
 	assert_all '$3 == "accepted"' within
-	assert_all '$3 ~ /^(E2BIG|ERANGE|EINVAL)$/ && $4 < 5000000' beyond
+	assert_all '$3 ~ /^(E2BIG|ERANGE|EINVAL)$/' beyond
+	# The sanitizers' own work takes many times as long.
+	has lean && limit=5000000 || limit=100000000
+	assert_all "\$4 < $limit" beyond
 }

@@ -23,11 +23,11 @@ pairs() {
 
 # Only a sample in the kernel can have the way in: by the return, other branches have replaced it.
 record_both() {
-	local event=cycles:u
+	local options=(-e cycles:u -c 2003)
 
-	[[ $1 != *,k ]] || event=cycles
-	guest pmurec -e $event -c 2003 -j "$1" branches 100000
-	guest perf_record -e $event -c 2003 -j "$1" branches 100000
+	[[ $1 != *,k ]] || options=(-e cycles -c "$(kernel_period 2003)")
+	guest pmurec "${options[@]}" -j "$1" branches 100000
+	guest perf_record "${options[@]}" -j "$1" branches 100000
 }
 
 # assert_filter FILTER SITE...: we and perf keep just those branches.
@@ -84,12 +84,11 @@ every_user_site=(call zero_call ind_call ret ind_ret jmp ind_jmp cond random loo
 }
 
 @test "-j any_call,any_ret,u,k has the way into the kernel and out" {
-	needs lean
 	assert_filter any_call,any_ret,u,k call zero_call ind_call ret ind_ret syscall sysret
 }
 
 @test "-j call,u,k keeps system calls, which perf leaves out" {
-	needs lbr lean
+	needs lbr
 	record_both call,u,k
 	assert_equal "$(sites reference.data)" "$(pairs call zero_call)"
 	assert_equal "$(sites perf.data)" "$(pairs call zero_call syscall)"

@@ -127,19 +127,26 @@ load lib/harness
 		'test_depth_round run_job .* entry_SYSCALL_64_after_hwframe [_a-zA-Z]*write'
 }
 
-# callers FILE: the kernel's part of each chain without the sampled IP, after its share.
+# callers FILE: the kernel's part of each of those chains without the sampled IP, after its share.
+# Each recorder also samples the interrupts that it causes itself, which are left out.
 callers() {
-	chains "$1" | sed -E 's/^[^ ]* ?//; s/ ?0x0000.*//' | sort | uniq -c |
-		awk -v all="$(samples "$1" | count)" '{ $1 = 100 * $1 / all; print }'
+	symbolize <"$1" | paste "$1" - | where '!/\[pmusamp\]| perf_| asm_common_interrupt /' |
+		cut -f 1 | sed -E 's/^[^ ]* ?//; s/ ?0x0000.*//' | sort | uniq -c |
+		awk -v all="$(count <"$1")" '{ $1 = 100 * $1 / all; print }'
 }
 
 @test "kernel chains are the same as perf's" {
 	needs pmu
-	load=(sh -c 'netload 10000; kwork nested 300')
-	guest pmurec -g -e cycles:k -c 20011 "${load[@]}"
-	guest perf_record -g -e cycles:k -c 20011 "${load[@]}"
-	callers perf.data >ours
-	callers reference.data >perfs
+	load=(sh -c 'netload 4000; kwork nested 120')
+	# Any one period can keep step with the load, and pass over some of its code.
+	for period in 17389 20011 23003; do
+		guest pmurec -g -e cycles:k -c "$(kernel_period $period)" "${load[@]}"
+		guest perf_record -g -e cycles:k -c "$(kernel_period $period)" "${load[@]}"
+		chains perf.data >>ours.chains
+		chains reference.data >>perfs.chains
+	done
+	callers ours.chains >ours
+	callers perfs.chains >perfs
 	for pair in ours:perfs perfs:ours; do
 		# The timer's share depends on the host, but its chains are spread over all others.
 		where '$1 >= 0.5' <"${pair%:*}" | cut -s -d ' ' -f 2- | sort >common

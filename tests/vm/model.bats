@@ -15,7 +15,9 @@ load lib/harness
 
 @test "perf counts a known number of instructions and branches" {
 	needs pmu
-	guest perf stat -x ' ' -o counts -e instructions:u,branches:u spin 20000000
+	pmu=$(perf_pmu)
+	guest taskset -c 0 perf stat -x ' ' -o counts \
+		-e "$pmu/instructions/u,$pmu/branch-instructions,name=branches/u" spin 20000000
 	assert_near "$(where '/instructions/' <counts | column 1)" 40000000 100000
 	assert_near "$(where '/branches/' <counts | column 1)" 20000000 100000
 }

@@ -36,11 +36,13 @@ all_aborts() {
 
 @test "perf stat -T counts every transaction, and the cycles that aborts wasted" {
 	needs tsx
-	guest stat_without_watchdog -T tsx $rounds >answers
+	# Without lock elision, which went when Architectural LBR came, -T leaves out two events.
+	has arch_lbr && more=(-e cpu/cycles-ct/) || more=()
+	guest stat_without_watchdog -T "${more[@]}" tsx $rounds >answers
 
 	assert_equal "$(answer commit)" $((6 * rounds))
 	assert_equal "$(counted cpu/tx-start/)" $(($(all_aborts) + 6 * rounds))
-	assert_equal "$(counted cpu/el-start/)" 0
+	has arch_lbr || assert_equal "$(counted cpu/el-start/)" 0
 	# The explicit aborts alone spin for 420 instructions a round.
 	assert_that "$(counted cpu/cycles-t/) - $(counted cpu/cycles-ct/) >= 420 * $rounds"
 	assert_that "$(counted cpu/cycles-ct/) >= 6 * 5 * $rounds"
@@ -49,8 +51,9 @@ all_aborts() {
 
 @test "perf stat tells commits from aborts, and capacity from conflict" {
 	needs tsx
-	guest stat_without_watchdog -e tx-commit,tx-abort,tx-capacity,tx-conflict \
-		tsx $rounds >answers
+	# From Ice Lake on, Linux calls the last event tx-capacity-write.
+	guest stat_without_watchdog -e tx-commit,tx-abort,tx-conflict \
+		-e cpu/event=0x54,umask=2,name=tx-capacity/ tsx $rounds >answers
 
 	assert_equal "$(counted tx-commit)" $((6 * rounds))
 	assert_equal "$(counted tx-abort)" "$(all_aborts)"
@@ -107,7 +110,7 @@ all_aborts() {
 
 @test "a precise load gives its data address" {
 	needs pebs
-	guest perf_record -c 11 -e cpu/event=0xd0,umask=0x81/upp -d mix 500
+	guest perf_record -c 11 -e "$(perf_pmu)/event=0xd0,umask=0x81/upp" -d taskset -c 0 mix 500
 	decode reference.data -F addr,ip | awk '{ print "0x" $1, "0x" $2 }' >loads.txt
 
 	# Apart from the stack, call_targets reads only its table of ten pointers.

@@ -39,9 +39,17 @@ assert_stacks() {
 assert_as_many() {
 	local theirs
 
-	theirs=$(samples reference.data | count "$1")
+	theirs=$(samples reference.data | sed -E 's, cpu_core/([^/]*)/ , \1 ,' | count "$1")
 	assert_that "$theirs >= 50"
 	assert_near "$(samples perf.data | count "$1")" "$theirs" "$theirs / 20"
+}
+
+# two_events: print cycles:u and instructions:u for perf, which would split each by type of core.
+two_events() {
+	local pmu
+
+	pmu=$(perf_pmu)
+	echo "$pmu/cpu-cycles,name='cycles:u'/u,$pmu/instructions,name='instructions:u'/u"
 }
 
 @test "--call-graph dwarf unwinds as perf's does, in a smaller file" {
@@ -52,8 +60,8 @@ assert_as_many() {
 }
 
 @test "--call-graph dwarf goes on from the kernel, through a library without frame pointers" {
-	needs pmu lean
-	record_both -e cycles:k -c 100003 --call-graph dwarf,16384 \
+	needs pmu
+	record_both -e cycles:k -c "$(kernel_period 100003)" --call-graph dwarf,16384 \
 		dd if=/dev/zero of=/dev/null bs=4k count=10000 status=none
 	for file in reference.data perf.data; do
 		stacks $file | where '/ (__GI_)?_*(libc_)?(read|write) /' >"$file.stacks"
@@ -69,7 +77,7 @@ assert_as_many() {
 }
 
 @test "--call-graph lbr keeps each thread's calls across switches and migrations" {
-	needs lbr
+	needs intel lbr
 	record_both -e cycles:u -c 50021 --call-graph lbr wander 200
 	assert_stacks '$1 == "east" && $2 == "roam"' '^east roam (roam )?east_inner east_outer main '
 	assert_stacks '$1 == "west" && $2 == "roam"' '^west roam (roam )?west_inner west_outer '
@@ -77,7 +85,7 @@ assert_as_many() {
 }
 
 @test "--call-graph lbr does so for the whole system, and under kernel samples" {
-	needs lbr
+	needs intel lbr
 	guest pmurec -a -c 20011 --call-graph lbr wander 200
 	stacks perf.data | where '$1 ~ /^(east|west)$/ && / roam /' >both
 	assert_that "$(count '$2 == "roam"' <both) >= 500"
@@ -86,7 +94,7 @@ assert_as_many() {
 }
 
 @test "-j stack gives the open calls as branches" {
-	needs lbr
+	needs intel lbr
 	record_both -e cycles:u -c 200003 -j stack,u depth 3 10000000
 	for file in reference.data perf.data; do
 		samples $file brstack | symbolize depth | where '$7 == "bottom"' |
@@ -117,7 +125,7 @@ in_cgroups() {
 	# Until the root's controllers are first written, perf finds none of its own below it.
 	echo +pids >$top/cgroup.subtree_control
 	mkdir -p $top/pmusamp-one $top/pmusamp-two/below
-	"$@" -- sh -c "
+	"$@" -- taskset -c 0 sh -c "
 		(echo 0 >$top/pmusamp-one/cgroup.procs; exec spin 10000000) &
 		(echo 0 >$top/pmusamp-two/below/cgroup.procs; exec mix 10000) &
 		depth 1 10000000; wait"
@@ -126,10 +134,10 @@ in_cgroups() {
 
 @test "-G samples a cgroup and those below it, for each event its own" {
 	needs pmu
-	local options=(-a -c 100003 -e 'cycles:u,instructions:u' -G 'pmusamp-one,/pmusamp-two')
+	local options=(-c 100003 -G 'pmusamp-one,/pmusamp-two')
 
-	guest in_cgroups pmurec "${options[@]}"
-	guest in_cgroups perf_record "${options[@]}"
+	guest in_cgroups pmurec -a -e cycles:u,instructions:u "${options[@]}"
+	guest in_cgroups perf_record -a -e "$(two_events)" "${options[@]}"
 	assert_as_many '$1 == "spin" && $6 == "cycles:u"'
 	assert_as_many '$1 == "mix" && $6 == "instructions:u"'
 	samples perf.data >all
@@ -202,7 +210,8 @@ kill_compressed() {
 
 @test "a group's events are sampled as perf's are, and shown side by side" {
 	needs pmu
-	record_both -c 100003 -e '{cycles:u,instructions:u}' mix 10000
+	guest pmurec -c 100003 -e '{cycles:u,instructions:u}' mix 10000
+	guest perf_record -c 100003 -e "{$(two_events)}" taskset -c 0 mix 10000
 	assert_as_many '$6 == "cycles:u"'
 	assert_as_many '$6 == "instructions:u"'
 	assert_regex "$(perf report --stdio -s sym)" '[0-9]% +[0-9.]+% +\[\.\] target_50'

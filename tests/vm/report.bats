@@ -75,7 +75,7 @@ record_until_killed() {
 }
 
 @test "LBR call stacks give whole stacks" {
-	needs lbr
+	needs intel lbr
 	guest pmurec -e cycles:u -c 100003 --call-graph lbr depth 5 3000000
 	report --format folded -n >stacks
 	assert_that "$(where '/;main;descend;descend;descend;descend;descend;bottom /' <stacks | column 2) >= 30"

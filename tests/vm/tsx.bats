@@ -76,9 +76,11 @@ flags() {
 @test "-j abort_tx keeps only aborts, as perf's does" {
 	needs tsx lbr
 	guest pmurec -e cycles:u -c 2003 -j abort_tx tsx 100
-	guest perf_record -e cycles:u -c 2003 -j abort_tx tsx 100
+	# With Architectural LBR, Linux enables no kind of branch for abort_tx alone.
+	has arch_lbr && filter=abort_tx,any_call || filter=abort_tx
+	guest perf_record -e cycles:u -c 2003 -j $filter tsx 100
 	assert_regex "$(flags perf.data)" '^[-X]A$'
-	assert_equal "$(flags perf.data)" "$(flags reference.data)"
+	assert_equal "$(flags perf.data)" "$(flags reference.data | grep -o '[-X]A' | distinct)"
 	branches | symbolize tsx >all
 	assert_that "$(count '$1 == "at_code_22" && $2 == "tx_code_22"' <all) > 0"
 }

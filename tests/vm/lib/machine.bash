@@ -9,8 +9,9 @@ root=$(realpath "${BASH_SOURCE[0]%/*}/../../..")
 model_features() {
 	case $1 in
 	skylake) echo pmu intel lbr pebs tsx pti ;;
-	icelake | sapphirerapids) echo pmu intel lbr pebs tsx ;;
-	alderlake) echo pmu intel lbr pebs hybrid ;;
+	icelake) echo pmu intel lbr pebs tsx ;;
+	sapphirerapids) echo pmu intel lbr arch_lbr pebs tsx ;;
+	alderlake) echo pmu intel lbr arch_lbr pebs hybrid ;;
 	guest) echo pmu intel pti ;;
 	zen4) echo pmu lbr ;;
 	zen2) echo pmu ;;
@@ -28,6 +29,7 @@ hardware_features() {
 	! grep -qs '^[1-9]' $caps/max_precise || echo pebs
 	! grep -qw GenuineIntel /proc/cpuinfo || echo intel
 	! grep -qw pti /proc/cpuinfo || echo pti
+	! grep -qw arch_lbr /proc/cpuinfo || echo arch_lbr
 	[[ ! -d /sys/bus/event_source/devices/cpu_atom ]] || echo hybrid
 	! grep -qw rtm /proc/cpuinfo || echo tsx
 }
@@ -83,6 +85,17 @@ needs() {
 	for feature; do
 		has "$feature" || skip "needs $feature"
 	done
+}
+
+# kernel_period N: under the sanitizers the kernel runs about ten times the instructions. With a
+# period that did not grow too, perf would sample little but its own handler.
+kernel_period() {
+	has lean && echo "$1" || echo $((10 * $1 + 1))
+}
+
+# perf_pmu: print what perf calls the PMU of CPU 0.
+perf_pmu() {
+	has hybrid && echo cpu_core || echo cpu
 }
 
 # guest COMMAND...: run a program, a function of guest.bash or one of the test file, as root in
