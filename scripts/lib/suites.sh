@@ -41,11 +41,11 @@ slice_of_other_models() {
 whole_matrix() {
 	local name
 
-	for name in "${other_models[@]}"; do
-		bats_files tests/vm | except "$any_model" | on "$name 6.12"
-	done
 	for name in "${other_kernels[@]}"; do
 		bats_files tests/vm tests/stress | except "$any_kernel" | on "skylake $name"
+	done
+	for name in "${other_models[@]}"; do
+		bats_files tests/vm | except "$any_model" | on "$name 6.12"
 	done
 	bats_files tests | on 'skylake 6.12'
 	slice_of_other_models

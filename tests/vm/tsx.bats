@@ -78,7 +78,7 @@ flags() {
 	guest pmurec -e cycles:u -c 2003 -j abort_tx tsx 100
 	# With Architectural LBR, Linux enables no kind of branch for abort_tx alone.
 	has arch_lbr && filter=abort_tx,any_call || filter=abort_tx
-	guest perf_record -e cycles:u -c 2003 -j $filter tsx 100
+	guest perf_record -e cycles:u -c 2003 -j "$filter" tsx 100
 	assert_regex "$(flags perf.data)" '^[-X]A$'
 	assert_equal "$(flags perf.data)" "$(flags reference.data | grep -o '[-X]A' | distinct)"
 	branches | symbolize tsx >all
