@@ -17,10 +17,10 @@ all: module programs
 	cp -f $(MODULE_DIR)/pmusamp.ko $(PROGRAMS) .
 
 # $(call kbuild,DIRECTORY,SOURCES): Kbuild writes beside its sources, so each
-# kernel gets a tree of links to them.
+# kernel gets a tree of links to them. The tests' module may be building within it.
 define kbuild
 	@test -d $(KDIR) || { echo "No kernel headers in $(KDIR): install linux-headers-$(KERNEL_RELEASE), or set KDIR." >&2; exit 1; }
-	@mkdir -p $1 && find $1 -xtype l -delete && cp -rsf $(abspath $2) $1
+	@mkdir -p $1 && find $1 -ignore_readdir_race -xtype l -delete && cp -rsf $(abspath $2) $1
 	+$(MAKE) -C $(KDIR) M=$(abspath $1) $(if $(WERROR),KCFLAGS=-Werror) modules
 endef
 

@@ -130,7 +130,8 @@ load lib/harness
 # callers FILE: the kernel's part of each of those chains without the sampled IP, after its share.
 # Each recorder also samples the interrupts that it causes itself, which are left out.
 callers() {
-	symbolize <"$1" | paste "$1" - | where '!/\[pmusamp\]| perf_| asm_common_interrupt /' |
+	symbolize <"$1" >named
+	paste "$1" named | where '!/\[pmusamp\]| perf_| asm_common_interrupt /' |
 		cut -f 1 | sed -E 's/^[^ ]* ?//; s/ ?0x0000.*//' | sort | uniq -c |
 		awk -v all="$(count <"$1")" '{ $1 = 100 * $1 / all; print }'
 }

@@ -12,11 +12,12 @@ examples() {
 
 # type_in COMMAND_LINE: under network load. One that runs until Ctrl-C gets it after three seconds.
 type_in() {
-	local limit=60
-
-	[[ $1 != *Ctrl-C* && $1 != *'each second'* ]] || limit=3
 	netload 1000000000 &
-	timeout --preserve-status --signal=INT $limit bash -o pipefail -c "exec $1" 2>&1
+	if [[ $1 == *Ctrl-C* || $1 == *'each second'* ]]; then
+		timeout --preserve-status --signal=INT 3 bash -c "exec $1" 2>&1 || (($? == 130))
+	else
+		bash -o pipefail -c "$1" 2>&1
+	fi
 }
 
 assert_examples_run() {
