@@ -19,7 +19,7 @@ soak() {
 			roam 5 200000 250
 			storm exec 2
 		done
-		echo "$(awk '/^RssAnon/ { print $2 }' "/proc/$recorder/status") $(kernel_memory)"
+		echo "$(kilobytes "/proc/$recorder/status" RssAnon) $(kernel_memory)"
 	done
 	finish_recorder
 	wait $auditor

@@ -163,7 +163,7 @@ void held_files_store(struct held_files *held_files)
 	settle_watches(held_files);
 	home = open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	for (const struct held_file *held = held_files->first; held; held = held->next) {
-		int result = held->wanted ? store(held, home) : 0;
+		int result = !held->wanted ? 0 : home < 0 ? -1 : store(held, home);
 
 		if (result < 0)
 			notice("cannot copy '%s' to %s/.debug: %s. Its samples may not resolve.",

@@ -50,7 +50,7 @@ struct symtab *jit_map_read(const char *path)
 	uint32_t number = 0, bad_lines = 0, first_bad = 0;
 	int fd = open_regular_file(path);
 	FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
-	g_autofree char *line = NULL;
+	char *line = NULL;
 	struct symtab *symtab;
 	struct ranges *code;
 	size_t capacity = 0;
@@ -68,6 +68,7 @@ struct symtab *jit_map_read(const char *path)
 		if ((memchr(line, '\0', length) || !add_line(symtab, &code, line)) && !bad_lines++)
 			first_bad = number;
 	}
+	free(line);
 	fclose(file);
 
 	if (bad_lines)

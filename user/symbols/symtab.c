@@ -96,9 +96,10 @@ const struct symbol *symtab_find(const struct symtab *symtab, uint64_t address)
 
 	if (!best)
 		return NULL;
-	for (const struct symbol *alias = best; alias > first && (--alias)->start == best->start;)
-		if (compare_aliases(alias, best) >= 0)
-			best = alias;
+	for (const struct symbol *alias = best; alias > first && alias[-1].start == best->start;
+	     alias--)
+		if (compare_aliases(alias - 1, best) >= 0)
+			best = alias - 1;
 	return address - best->start < best->size ? best : NULL;
 }
 

@@ -73,9 +73,19 @@ recording_during() {
 	finish_recorder
 }
 
+# kilobytes FILE NAME...: print those figures. Starting awk can take seconds under heavy sampling.
+kilobytes() {
+	local name value figures=()
+
+	while read -r name value _; do
+		[[ " ${*:2} " != *" ${name%:} "* ]] || figures+=("$value")
+	done <<<"$(<"$1")"
+	echo "${figures[*]}"
+}
+
 # kernel_memory: print the kB of unreclaimable slab, and of vmalloc'ed pages.
 kernel_memory() {
-	awk '/^(SUnreclaim|VmallocUsed):/ { printf "%s ", $2 } END { print "" }' /proc/meminfo
+	kilobytes /proc/meminfo SUnreclaim VmallocUsed
 }
 
 as_nobody() {

@@ -3,7 +3,9 @@
 # The machine under test: one VM for a test file or, with TEST_HARDWARE=1, this machine itself.
 
 root=$(realpath "${BASH_SOURCE[0]%/*}/../../..")
-: "${LAB_CPU:=skylake}" "${LAB_KERNEL:=6.12}" "${LAB_SMP:=2}" "${TEST_TIMEOUT:=180}"
+: "${LAB_CPU:=skylake}" "${LAB_KERNEL:=6.12}" "${LAB_SMP:=2}"
+[[ $LAB_KERNEL != debug ]] || : "${TEST_TIMEOUT:=1200}"
+: "${TEST_TIMEOUT:=180}"
 
 # From a table, so that a model that loses a feature fails its tests instead of skipping them.
 model_features() {
