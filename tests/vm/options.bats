@@ -186,7 +186,9 @@ as_two_users() {
 	guest pmurec -e cycles:u -c 20011 -b -z19 -o - mix 10000 >pipe.data
 	written=$(sed -n 's/.*(\([0-9]*\) samples).*/\1/p' .stderr)
 	assert_that "$written >= 500"
-	assert_near "$(names - <pipe.data | count '$3 ~ /^(target_.0|call_targets)$/')" "$written" 5
+	names - <pipe.data >named
+	assert_equal "$(count <named)" "$written"
+	assert_that "$(percent '$3 ~ /^(target_.0|call_targets)$/' <named) >= 99"
 }
 
 kill_compressed() {
