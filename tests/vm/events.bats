@@ -124,7 +124,7 @@ load lib/harness
 	needs pmu
 	guest pmurec -g -e cycles:k -c 50021 kwork depth 200
 	assert_chain kwork kernel_bottom 9 kernel_descend \
-		'test_depth_round run_job .* entry_SYSCALL_64_after_hwframe [_a-zA-Z]*write'
+		'test_depth_round run_job .* entry_SYSCALL_64_after_hwframe [_a-zA-Z]*(write|syscall)'
 }
 
 # callers FILE: the kernel's part of each of those chains without the sampled IP, after its share.

@@ -216,7 +216,7 @@ kill_compressed() {
 	guest perf_record -c 100003 -e "{$(two_events)}" taskset -c 0 mix 10000
 	assert_as_many '$6 == "cycles:u"'
 	assert_as_many '$6 == "instructions:u"'
-	assert_regex "$(perf report --stdio -s sym)" '[0-9]% +[0-9.]+% +\[\.\] target_50'
+	assert_regex "$(host_perf report --stdio -s sym)" '[0-9]% +[0-9.]+% +\[\.\] target_50'
 }
 
 @test "-k chooses the clock, and perf gives times of day from any" {

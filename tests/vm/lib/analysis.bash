@@ -3,9 +3,18 @@
 # Reading recordings on the host, with stock perf, and judging the numbers.
 # FILE is perf.data unless given; perf_record writes reference.data.
 
+# host_perf ARGUMENT...: as root, perf would look for a guest's files in the mount namespace of
+# whatever process has the same pid here.
+host_perf() {
+	local confined=(setpriv --bounding-set -sys_admin)
+
+	((EUID == 0)) || confined=()
+	"${confined[@]}" perf "$@"
+}
+
 # decode FILE OPTION...: perf script. The host's kernel symbols would be the wrong ones.
 decode() {
-	perf script --kallsyms "$root/tests/vm/lib/no-symbols" -i "$@"
+	host_perf script --kallsyms "$root/tests/vm/lib/no-symbols" -i "$@"
 }
 
 # samples [FILE [FIELD]]: a line for each sample, "COMM PID TID CPU PERIOD EVENT 0xIP", followed
