@@ -58,9 +58,10 @@ suspend() {
 	roam 10 300000
 }
 
+# The rings are large, as they fill while the recorder is frozen.
 @test "sampling resumes after a suspend" {
-	stress counted recording_during "-e cycles -c 200003 $(all_fields)" suspend "$(size 1 5)" \
-		"$LAB_KERNEL"
+	stress counted recording_during "-e cycles -c 200003 -m 2048 $(all_fields)" \
+		suspend "$(size 1 5)" "$LAB_KERNEL"
 	assert_accounted
 	assert_all_cpus_sampled
 }

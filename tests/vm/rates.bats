@@ -38,7 +38,7 @@ rate() {
 	needs pmu
 	for frequency in 1000 10000; do
 		guest pmurec -F $frequency -e instructions:u spin 100000000
-		assert_near "$(rate)" $frequency "$frequency / 20"
+		if_lean assert_near "$(rate)" $frequency "$frequency / 20"
 		assert_near "$(samples | awk '{ sum += $5 } END { print sum }')" 200000000 4000000
 	done
 }
@@ -53,7 +53,8 @@ rate() {
 	needs pmu
 	guest pmurec -F 10000 -e cycles:i kwork nested 1500
 	# A quarter of the work is in hardirq.
-	assert_near "$(rate)" 2500 400
+	assert_that "$(rate) < 2900"
+	if_lean assert_that "$(rate) > 2100"
 }
 
 @test "contexts get their known shares of the samples" {
@@ -120,11 +121,11 @@ since_exec() {
 	guest pmurec -e cpu-clock -F 2000 -D 100 spin 100000000
 	since_exec >moments
 	assert_all '$1 > 95' moments
-	assert_near "$(count '$1 > 110 && $1 < 190' <moments)" 160 5
+	if_lean assert_near "$(count '$1 > 110 && $1 < 190' <moments)" 160 5
 
 	guest pmurec -e cpu-clock -F 2000 -D 30-70,120-160 spin 100000000
 	since_exec >moments
 	assert_all '$1 > 25 && $1 < 80 || $1 > 115 && $1 < 170' moments
-	assert_near "$(count <moments)" 160 20
+	if_lean assert_near "$(count <moments)" 160 20
 	assert grep -q 'in 0.080 s' .stderr
 }

@@ -18,12 +18,13 @@ assert_bursts() {
 	local count
 
 	for count in "$(part "$1" instructions)" "$(part "$1" cpu-clock) * 1e6"; do
-		assert_that "$count >= $2 * $least_burst && $count <= $2 * $most_burst * 1.05"
+		assert_that "$count >= $2 * $least_burst"
+		if_lean assert_that "$count <= $2 * $most_burst * 1.05"
 	done
 }
 
 assert_little() {
-	assert_that "$(part "$1" instructions) < 0.05 * $(part total instructions)"
+	if_lean assert_that "$(part "$1" instructions) < 0.05 * $(part total instructions)"
 }
 
 # Only ksoftirqd needs -a, with which idle time would be the task's.
@@ -86,11 +87,12 @@ packets_with() {
 	needs pmu
 	# Or the first tool would also count reading the program from the host.
 	guest mix 10
-	count_into counts -e instructions,branches mix 10000
-	guest perf stat -x , -o reference -e instructions,branches mix 10000
-	for event in instructions branches; do
-		perfs=$(awk -F , "/$event/"' { sum += $1 } END { printf "%.0f", sum }' reference)
-		assert_near "$(part total $event) / $perfs" 1 0.01
+	has lean && events=instructions,branches || events=instructions:u,branches:u
+	count_into counts -e "$events" mix 10000
+	guest perf stat -x , -o reference -e "$events" mix 10000
+	for event in ${events/,/ }; do
+		perfs=$(awk -F , "/${event%:u}/"' { sum += $1 } END { printf "%.0f", sum }' reference)
+		assert_near "$(part total "$event") / $perfs" 1 0.01
 	done
 }
 
@@ -101,7 +103,7 @@ packets_with() {
 	read -r our_machine our_count <ours
 	read -r perfs_machine perfs_count <perfs
 	overhead=$((our_machine - perfs_machine))
-	assert_that "$overhead > 0 && $overhead < 0.1 * $perfs_count"
+	if_lean assert_that "$overhead > 0 && $overhead < 0.1 * $perfs_count"
 	assert_near "($our_count - $overhead) / $perfs_count" 1 0.01
 }
 
@@ -109,7 +111,7 @@ packets_with() {
 	needs pmu
 	count_into counts -e cycles netload 6000
 	assert_adds_up
-	guest pmurec -c 20011 -e cycles:t,cycles:s,cycles:i netload 6000
+	guest pmurec -c "$(kernel_period 20011)" -e cycles:t,cycles:s,cycles:i netload 6000
 	samples >all
 	assert_that "$(count <all) >= 1000"
 	assert_near "100 * $(part softirq cycles) / $(part total cycles)" \
@@ -132,7 +134,7 @@ packets_with() {
 	grep , counts | tr , ' ' >intervals
 	assert_that "$(count <intervals) >= 4"
 	assert_near "$(awk '{ sum += $2 } END { print sum }' intervals)" 40000000 100000
-	assert_near "$(where 'NR == 2' <intervals | column 1)" 0.02 0.005
+	if_lean assert_near "$(where 'NR == 2' <intervals | column 1)" 0.02 0.005
 }
 
 @test "-r prints means, and their error" {

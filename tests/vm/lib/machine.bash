@@ -89,6 +89,12 @@ needs() {
 	done
 }
 
+# if_lean ASSERTION...: for a figure that depends on how much work the kernel does. The sanitizers
+# add to that, and not the same amount in each run.
+if_lean() {
+	! has lean || "$@"
+}
+
 # kernel_period N: under the sanitizers the kernel runs about ten times the instructions. With a
 # period that did not grow too, perf would sample little but its own handler.
 kernel_period() {
