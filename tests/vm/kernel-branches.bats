@@ -41,8 +41,8 @@ in_module() {
 @test "kernel filters keep the same branches as perf's" {
 	needs lbr
 	for filter in ind_call any_call,any_ret,cond; do
-		guest pmurec -e cycles:k -c 2003 -j $filter,k kwork task 200
-		guest perf_record -e cycles:k -c 2003 -j $filter,k kwork task 200
+		guest pmurec -e cycles:k -c "$(kernel_period 2003)" -j $filter,k kwork task 200
+		guest perf_record -e cycles:k -c "$(kernel_period 2003)" -j $filter,k kwork task 200
 		in_module perf.data >ours
 		assert_that "$(count '$2 ~ /^task_target/' <ours) >= 2"
 		assert_equal "$(<ours)" "$(in_module reference.data)"
@@ -75,8 +75,9 @@ in_module() {
 headline_under_load() {
 	in_background pmurec -e cycles:s -j ind_call
 	wait_until larger_than perf.data 0
+	netload 2000
 	until larger_than perf.data 600000; do
-		netload 5000
+		netload 2000
 	done
 	kill -INT $!
 	wait $! || true
