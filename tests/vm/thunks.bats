@@ -12,6 +12,10 @@ mitigation() {
 	assert_output --regexp "$2"
 }
 
+needs_all_mitigations() {
+	[[ $LAB_KERNEL != debug ]] || skip "the debug kernel has only plain retpolines"
+}
+
 # record_branches FILTER COMMAND...: write "FROM TO" into the file `all`. With call-depth
 # accounting, a call goes to the padding before its function.
 record_branches() {
@@ -70,18 +74,21 @@ assert_sees_through() {
 }
 
 @test "retpolines with call-depth accounting" {
+	needs_all_mitigations
 	boot skylake --append 'spectre_v2=retpoline retbleed=stuff'
 	mitigation retbleed Stuffing
 	assert_sees_through
 }
 
 @test "retpolines with the return thunk against Indirect Target Selection" {
+	needs_all_mitigations
 	boot sapphirerapids --append 'spectre_v2=retpoline indirect_target_selection=force'
 	mitigation indirect_target_selection 'Aligned branch/return thunks'
 	assert_sees_through
 }
 
 @test "retpolines with AMD's safe returns" {
+	needs_all_mitigations
 	boot zen4
 	mitigation spec_rstack_overflow 'Safe RET'
 	assert_sees_through
