@@ -104,7 +104,8 @@ packets_with() {
 	read -r perfs_machine perfs_count <perfs
 	overhead=$((our_machine - perfs_machine))
 	if_lean assert_that "$overhead > 0 && $overhead < 0.1 * $perfs_count"
-	assert_near "($our_count - $overhead) / $perfs_count" 1 0.01
+	assert_near "$our_count / $perfs_count" 1 0.1
+	if_lean assert_near "($our_count - $overhead) / $perfs_count" 1 0.01
 }
 
 @test "the softirq share is within 3 points of pmurec's samples" {
@@ -116,7 +117,8 @@ packets_with() {
 	assert_that "$(count <all) >= 1000"
 	assert_near "100 * $(part softirq cycles) / $(part total cycles)" \
 		"$(percent '$6 == "cycles:s"' <all)" 3
-	assert_that "$(part NET_RX cycles) > 0.95 * $(part softirq cycles)"
+	# The leak detector frees its own records in the RCU softirq.
+	if_lean assert_that "$(part NET_RX cycles) > 0.95 * $(part softirq cycles)"
 }
 
 @test "context modifiers select parts" {
