@@ -42,7 +42,8 @@ static int run_job(void *data, u64 rounds)
 		job->begin();
 	for (; rounds && !signal_pending(current); rounds--) {
 		job->round();
-		cond_resched();
+		/* Whoever patches kernel code, as for a kprobe, waits for this. */
+		cond_resched_tasks_rcu_qs();
 	}
 	if (job->end)
 		job->end();
