@@ -5,7 +5,8 @@
 
 load lib/stress
 
-# assert_all_cpus_sampled: in perf.data, by the one run of `roam`.
+# assert_all_cpus_sampled: in perf.data, by the one run of `roam`. Record with large rings: on the
+# debug kernel the recorder falls so far behind that one CPU can lose all of that run.
 assert_all_cpus_sampled() {
 	samples | where '$1 == "roam"' | column 4 | sort | uniq -c >cpus
 	assert_equal "$(count '$1 >= 10' <cpus)" "$LAB_SMP"
@@ -35,7 +36,7 @@ hotplug() {
 
 @test "sampling resumes on CPUs that go offline and come back" {
 	# shellcheck disable=SC2046 # all_fields gives several words.
-	stress counted hotplug "$(size 2 30)" -c 200003 $(all_fields) \
+	stress counted hotplug "$(size 2 30)" -c 200003 -m 2048 $(all_fields) \
 		-e "cycles,instructions:u$(! has pebs || echo pp)"
 	assert_accounted
 	assert_all_cpus_sampled
@@ -58,7 +59,6 @@ suspend() {
 	roam 10 300000
 }
 
-# The rings are large, as they fill while the recorder is frozen.
 @test "sampling resumes after a suspend" {
 	stress counted recording_during "-e cycles -c 200003 -m 2048 $(all_fields)" \
 		suspend "$(size 1 5)" "$LAB_KERNEL"
