@@ -88,8 +88,8 @@ packets_with() {
 	# Or the first tool would also count reading the program from the host.
 	guest mix 10
 	has lean && events=instructions,branches || events=instructions:u,branches:u
-	count_into counts -e "$events" mix 10000
-	guest perf stat -x , -o reference -e "$events" mix 10000
+	count_into counts -e "$events" mix 100000
+	guest perf stat -x , -o reference -e "$events" mix 100000
 	for event in ${events/,/ }; do
 		perfs=$(awk -F , "/${event%:u}/"' { sum += $1 } END { printf "%.0f", sum }' reference)
 		assert_near "$(part total "$event") / $perfs" 1 0.01
