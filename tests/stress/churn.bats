@@ -42,9 +42,9 @@ hotplug() {
 	assert_all_cpus_sampled
 }
 
-# suspend ROUNDS KERNEL. Two kernels would lose the host's files, so they turn back before the sleep.
+# suspend ROUNDS KERNEL. Only 6.12 keeps its links to the host; others turn back before the sleep.
 suspend() {
-	if [[ $2 == 6.1 || $2 == debug ]]; then
+	if [[ $2 != 6.12 ]]; then
 		echo 0 >/sys/module/suspend/parameters/pm_test_delay
 		echo freezer >/sys/power/pm_test
 	fi

@@ -118,7 +118,7 @@ guest() {
 	truncate -s 0 .stdout .stderr
 	echo "$PWD" >&"$machine_requests"
 	if ! read -r -t "$TEST_TIMEOUT" -u "$machine_replies" status; then
-		kill "$machine_pid" 2>/dev/null
+		kill "$machine_pid" 2>/dev/null || true
 		echo "The machine died, or took over $TEST_TIMEOUT seconds: $*" >&2
 		cat .stdout .stderr >&2
 		return 125
