@@ -112,7 +112,7 @@ two_events() {
 			percent '/BX:0x202020202020202 +R15:0xf0f0f0f0f0f0f0f *$/') >= 98"
 	done
 	# Most of the kernel's time goes to read(), whose third argument is the size.
-	record_both -e cycles:k -c 100003 --user-regs dd if=/dev/zero of=/dev/null bs=43210 count=2000
+	record_both -e cycles:k -c 100003 --user-regs dd if=/dev/zero of=/dev/null bs=43210 count=8000
 	for file in reference.data perf.data; do
 		assert_that "$(decode $file -F uregs | count '/ DX:0xa8ca /') >= 50"
 	done
