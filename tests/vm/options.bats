@@ -24,12 +24,14 @@ stacks() {
 	}'
 }
 
-# assert_stacks CONDITION PATTERN: in both files, the stacks that meet the condition match.
+recordings=(reference.data perf.data)
+
+# assert_stacks CONDITION PATTERN: in the recordings, the stacks that meet the condition match.
 assert_stacks() {
 	local file
 
-	for file in reference.data perf.data; do
-		stacks $file | where "$1" >"$file.stacks"
+	for file in "${recordings[@]}"; do
+		stacks "$file" | where "$1" >"$file.stacks"
 		assert_that "$(count <"$file.stacks") >= 50"
 		assert_all "/$2/" "$file.stacks"
 	done
@@ -79,6 +81,8 @@ two_events() {
 @test "--call-graph lbr keeps each thread's calls across switches and migrations" {
 	needs intel lbr
 	record_both -e cycles:u -c 50021 --call-graph lbr wander 200
+	# There perf's own stacks lose the calls from before a switch.
+	[[ $LAB_KERNEL != newest ]] || recordings=(perf.data)
 	assert_stacks '$1 == "east" && $2 == "roam"' '^east roam (roam )?east_inner east_outer main '
 	assert_stacks '$1 == "west" && $2 == "roam"' '^west roam (roam )?west_inner west_outer '
 	assert_that "$(samples perf.data | column 4 | distinct | wc -w) >= 2"
