@@ -50,7 +50,8 @@ kinds() {
 
 @test "each named event samples where it happens" {
 	needs tsx pebs
-	guest pmurec -c 3 -e tx-commit:upp,tx-start:u,tx-conflict:u,tx-capacity:u tsx 100
+	# Several runs, as one throttled window can hide all that a run has of one kind.
+	guest pmurec -c 3 -e tx-commit:upp,tx-start:u,tx-conflict:u,tx-capacity:u brood 5 tsx 30
 	names >named
 	assert_equal "$(where '$2 ~ /commit/' <named | column 3 | distinct)" tx_commit
 	assert_that "$(count '$2 ~ /start/' <named) >= 10"
