@@ -75,6 +75,7 @@ assert_sees_through() {
 
 @test "retpolines with call-depth accounting" {
 	needs_all_mitigations
+	[[ $LAB_KERNEL != 6.1 ]] || skip "call-depth accounting came with Linux 6.2"
 	boot skylake --append 'spectre_v2=retpoline retbleed=stuff'
 	mitigation retbleed Stuffing
 	assert_sees_through
@@ -90,6 +91,6 @@ assert_sees_through() {
 @test "retpolines with AMD's safe returns" {
 	needs_all_mitigations
 	boot zen4
-	mitigation spec_rstack_overflow 'Safe RET'
+	mitigation spec_rstack_overflow '[Ss]afe RET'
 	assert_sees_through
 }
