@@ -146,71 +146,63 @@ static struct branch *keep_through_thunks(struct branch *out, struct branch *nex
 	return out;
 }
 
-/* Most stacks of user branches are right as the hardware wrote them. */
-static bool are_all_wanted(const struct branch *next, const struct branch *end,
-			   const struct branch_filter *filter)
+/* Most stacks of user branches have nothing to drop. */
+static bool are_all_wanted(struct pmu_branches all, const struct branch_filter *filter)
 {
-	u64 addresses = 0, flags = 0;
-
-	if (filter->levels != PMUSAMP_LEVEL_USER || filter->flags_wanted)
-		return false;
-
-	for (; next < end; next++) {
-		addresses |= next->from | next->to;
-		flags |= next->flags;
-	}
-	return !is_kernel_address(addresses) &&
-	       !(flags & (filter->flags_tested | ~filter->flags_kept));
+	return filter->hardware_suffices &&
+	       !(all.flags & (filter->flags_tested | PMU_BRANCHES_TOUCH_KERNEL));
 }
 
-/*
- * Where every class of user branch is wanted, AMD's need only their fused sources corrected.
- * Returns how far that went: from there on, something has to be dropped.
- */
-static noinline struct branch *correct_in_place(struct branch *next, const struct branch *end,
-						struct decode_cache *cache)
+static noinline void correct_fused(struct branch *next, const struct branch *end,
+				   struct decode_cache *cache)
 {
 	u32 program = decode_current_program();
 
-	for (; next < end && !is_kernel_address(next->from | next->to); next++)
+	for (; next < end; next++)
 		next->from += decode_in(cache, next, program).fused_offset;
-	return next;
+}
+
+static noinline struct branch *keep_wanted(struct branch *stack, unsigned int count,
+					   const struct sampler *sampler,
+					   const struct branch_filter *filter, struct pt_regs *regs)
+{
+	struct branch *first = stack, *end;
+
+	if (count && (filter->levels & PMUSAMP_LEVEL_KERNEL)) {
+		if (is_nmi_entry(first, regs)) {
+			first++;
+			count--;
+		}
+		count = since_last_nmi(sampler, first, count, regs);
+	}
+
+	end = first + count;
+	if (filter->folds_thunks)
+		return keep_through_thunks(stack, first, end, filter, sampler->decode_cache);
+	if (filter->decodes)
+		return keep_by_class(stack, first, end, filter, sampler->decode_cache);
+	return keep_by_flags(stack, first, end, filter);
 }
 
 u64 *branch_write_stack(u64 *out, const struct sampler *sampler, const struct branch_filter *filter,
 			const struct hit *hit)
 {
-	struct branch *stack = (struct branch *)(out + 1), *first = stack, *end;
-	unsigned int count = 0;
+	struct branch *stack = (struct branch *)(out + 1), *end;
+	struct pmu_branches all = {};
 
 	if (filter->call_stack ? READ_ONCE(sampler->calls_of) == current :
 				 context_cuts_agree(sampler, hit->context)) {
-		count = pmu.branch->read(stack, filter->flags_read);
+		all = pmu.branch->read(stack, filter->flags_read);
 		/* A debugger's trap stops Intel's records, which shows after the next cut. */
-		if (!count && pmu.branch->revive)
+		if (!all.count && pmu.branch->revive)
 			pmu.branch->revive();
 	}
 
-	if (count && (filter->levels & PMUSAMP_LEVEL_KERNEL)) {
-		if (is_nmi_entry(first, hit->regs)) {
-			first++;
-			count--;
-		}
-		count = since_last_nmi(sampler, first, count, hit->regs);
-	}
-
-	end = first + count;
-	if (filter->only_corrects) {
-		first = correct_in_place(first, end, sampler->decode_cache);
-		if (unlikely(first != end))
-			end = keep_by_class(first, first, end, filter, sampler->decode_cache);
-	} else if (filter->folds_thunks) {
-		end = keep_through_thunks(stack, first, end, filter, sampler->decode_cache);
-	} else if (filter->decodes) {
-		end = keep_by_class(stack, first, end, filter, sampler->decode_cache);
-	} else if (!are_all_wanted(first, end, filter)) {
-		end = keep_by_flags(stack, first, end, filter);
-	}
+	end = stack + all.count;
+	if (!are_all_wanted(all, filter))
+		end = keep_wanted(stack, all.count, sampler, filter, hit->regs);
+	else if (filter->decodes)
+		correct_fused(stack, end, sampler->decode_cache);
 	*out = end - stack;
 	return (u64 *)end;
 }

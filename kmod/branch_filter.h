@@ -15,8 +15,8 @@ struct branch_filter {
 	u32 kinds; /* what the hardware must record for this event */
 	u8 levels;
 	bool save_type;
-	bool decodes;	    /* the hardware's filter is not enough */
-	bool only_corrects; /* it is, for user mode, but fused branches need moving */
+	bool decodes;		/* for the class, or to correct a fused branch */
+	bool hardware_suffices; /* for a stack of user branches with none of flags_tested */
 	bool folds_thunks;
 	bool call_stack;
 	u64 flags_read;
@@ -119,20 +119,19 @@ static inline void branch_filter_finish(struct branch_filter *filter, u32 kinds,
 {
 	/* A far branch can be of any class; each other kind is one class. */
 	bool exact = kinds == filter->kinds && !(kinds & BRANCH_KIND_FAR);
+	bool needs_class = filter->save_type || (!exact && filter->classes != ALL_CLASSES);
 
-	filter->decodes = filter->save_type || (!exact && filter->classes != ALL_CLASSES) ||
+	filter->decodes = needs_class ||
 			  (machine->fuses_branches && (filter->classes & CLASS_BIT(COND)));
+	filter->hardware_suffices = !needs_class && filter->levels == PMUSAMP_LEVEL_USER &&
+				    !filter->flags_wanted;
 
 	/* Hardware may record an abort whatever it was told. */
 	if (machine->has_tsx && !(filter->classes & CLASS_BIT(ABORT)))
 		filter->flags_tested |= BRANCH_ABORTED;
 
-	filter->only_corrects = filter->decodes && filter->classes == ALL_CLASSES &&
-				filter->levels == PMUSAMP_LEVEL_USER && !filter->save_type &&
-				!filter->flags_tested;
-
 	filter->flags_read = filter->flags_kept | filter->flags_tested;
-	if (filter->decodes && !filter->only_corrects && (filter->flags_read || machine->has_tsx))
+	if (needs_class && (filter->flags_read || machine->has_tsx))
 		filter->flags_read |= BRANCH_ABORTED | BRANCH_TYPE;
 }
 

@@ -11,8 +11,8 @@
 #define BUDGET_NS	 (BUDGET_WINDOW_NS * PMUSAMP_MAX_CPU_PERCENT / 100)
 
 /*
- * A longer interrupt, or time between two bookings, counts only this much. It may be time that an SMI or
- * a hypervisor took, and the share that matters is of the time that the CPU really runs.
+ * A longer interrupt, or time between two bookings, counts only this much. It may be time that an
+ * SMI or a hypervisor took, and the share that matters is of the time that the CPU really runs.
  */
 #define BUDGET_MAX_STEP_NS (BUDGET_NS / 8)
 

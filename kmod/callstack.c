@@ -60,7 +60,7 @@ void callstack_save(struct sampler *sampler)
 
 	saved->task_started = current->start_time;
 	saved->cpu = sampler->cpu;
-	saved->count = pmu.branch->read(saved->calls, 0);
+	saved->count = pmu.branch->read(saved->calls, 0).count;
 	clear_bit_unlock(0, &saved->busy);
 }
 

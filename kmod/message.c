@@ -31,7 +31,7 @@ static bool is_full(const struct recipient *to)
 
 /*
  * Records travel in pages. Fresh ones would be cleared first, so they are kept, oldest first, and
- * used again once the recorder has read them. There are never more than its socket holds.
+ * used again once the recorder has read them. No pool outgrows what its socket holds.
  */
 struct pool {
 	struct list_head pages;

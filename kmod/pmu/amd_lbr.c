@@ -38,27 +38,32 @@ static __always_inline u64 address_in(struct pmu_halves record)
 	       record.low;
 }
 
-static unsigned int lbr_read(struct branch *branches, u64 flags)
+static struct pmu_branches lbr_read(struct branch *branches, u64 flags)
 {
 	u64 mispredicted = flags & BRANCH_MISPREDICTED, predicted = flags & BRANCH_PREDICTED;
 	u32 msr = MSR_AMD_SAMP_BR_FROM, end = msr + 2 * pmu.branch_depth;
 	struct branch *branch = branches;
+	u64 addresses = 0;
 
 	while (msr < end) {
 		struct pmu_halves record = pmu_msr_read_halves(msr++);
 
 		branch->flags = record.high & FROM_MISPREDICTED ? mispredicted : predicted;
 		branch->from = address_in(record);
-		if (!branch->from)
-			break;
+		if (unlikely((s64)branch->from <= 0)) {
+			if (!branch->from)
+				break;
+			addresses |= branch->from;
+		}
 
 		record = pmu_msr_read_halves(msr++);
 		if (unlikely(((u32)record.high ^ TO_RETIRED) & (TO_RETIRED | TO_DISCARD)))
 			continue;
 		branch->to = address_in(record);
+		addresses |= branch->to;
 		branch++;
 	}
-	return branch - branches;
+	return pmu_branches_found(branch - branches, mispredicted | predicted, addresses);
 }
 
 /* No branch comes from address 0, so that marks the cut. */

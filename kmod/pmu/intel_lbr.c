@@ -49,49 +49,81 @@ static __always_inline u32 older(const struct layout *layout, u32 index)
 	return layout->architectural ? index + 1 : (index - 1) % STACK_DEPTH;
 }
 
-static __always_inline u64 flags_from_info(const struct layout *layout, u64 info, u64 wanted)
+/* By LBR_INFO's top byte: the branch's flags, with all of BRANCH_CYCLES if they were counted. */
+static u32 flags_by_top_byte[256] __ro_after_init;
+
+static void __init tabulate_flags(const struct layout *layout)
 {
-	/* By LBR_INFO's top three bits: mispredicted, in a transaction, abort. */
-	static const u8 outcomes[8] = {
-		BRANCH_PREDICTED,
-		BRANCH_PREDICTED | BRANCH_ABORTED,
-		BRANCH_PREDICTED | BRANCH_IN_TX,
-		BRANCH_PREDICTED | BRANCH_IN_TX | BRANCH_ABORTED,
-		BRANCH_MISPREDICTED,
-		BRANCH_MISPREDICTED | BRANCH_ABORTED,
-		BRANCH_MISPREDICTED | BRANCH_IN_TX,
-		BRANCH_MISPREDICTED | BRANCH_IN_TX | BRANCH_ABORTED,
-	};
 	/* Higher types are all the far branches. */
 	static const u8 classes[16] = { BRANCH_COND,	 BRANCH_IND_JUMP, BRANCH_JUMP,
 					BRANCH_IND_CALL, BRANCH_CALL,	  BRANCH_RETURN };
-	u64 flags = outcomes[info >> 61];
+	unsigned int top;
 
-	if (!layout->architectural || (info & LBR_INFO_CYC_CNT_VALID))
-		flags |= (info & LBR_INFO_CYCLES) << BRANCH_CYCLES_SHIFT;
-	if (layout->architectural && (wanted & BRANCH_TYPE))
-		flags |= (u64)classes[FIELD_GET(LBR_INFO_BR_TYPE, info)] << BRANCH_TYPE_SHIFT;
-	return flags & wanted;
+	for (top = 0; top < ARRAY_SIZE(flags_by_top_byte); top++) {
+		u64 info = (u64)top << 56;
+		u32 flags = info & LBR_INFO_MISPRED ? BRANCH_MISPREDICTED : BRANCH_PREDICTED;
+
+		if (info & LBR_INFO_IN_TX)
+			flags |= BRANCH_IN_TX;
+		if (info & LBR_INFO_ABORT)
+			flags |= BRANCH_ABORTED;
+		if (!layout->architectural || (info & LBR_INFO_CYC_CNT_VALID))
+			flags |= BRANCH_CYCLES;
+		if (layout->architectural)
+			flags |= classes[FIELD_GET(LBR_INFO_BR_TYPE, info)] << BRANCH_TYPE_SHIFT;
+		flags_by_top_byte[top] = flags;
+	}
 }
 
-static __always_inline unsigned int read_records(const struct layout *layout,
-						 struct branch *branches, u64 flags)
+static __always_inline u64 read_flags(u32 msr)
 {
-	struct branch *branch, *end = branches + pmu.branch_depth;
-	u32 index = newest(layout);
+	struct pmu_halves info = pmu_msr_read_halves(msr);
 
-	for (branch = branches; branch < end; branch++, index = older(layout, index)) {
-		u64 from = pmu_msr_read(layout->from + index);
+	return flags_by_top_byte[info.high >> 24] &
+	       (info.low << BRANCH_CYCLES_SHIFT | ~BRANCH_CYCLES);
+}
 
+struct reading {
+	struct branch *next;
+	u32 index;
+	u64 addresses, flags;
+};
+
+/* Returns false at the cut. */
+static __always_inline bool read_one(const struct layout *layout, struct reading *at, u64 flags)
+{
+	u64 from = pmu_msr_read(layout->from + at->index);
+	struct branch *branch = at->next;
+
+	/* One test for the cut and for a kernel address. */
+	if (unlikely((s64)from <= 0)) {
 		if (!from)
-			break;
-		branch->from = from;
-		branch->to = pmu_msr_read(layout->to + index);
-		branch->flags = flags ? flags_from_info(layout, pmu_msr_read(layout->info + index),
-							flags) :
-					0;
+			return false;
+		at->addresses |= from;
 	}
-	return branch - branches;
+	branch->from = from;
+	branch->to = pmu_msr_read(layout->to + at->index);
+	at->addresses |= branch->to;
+	branch->flags = flags ? read_flags(layout->info + at->index) & flags : 0;
+	at->flags |= branch->flags;
+
+	at->next++;
+	at->index = older(layout, at->index);
+	return true;
+}
+
+static __always_inline struct pmu_branches read_records(const struct layout *layout,
+							struct branch *branches, u64 flags)
+{
+	struct reading at = { .next = branches, .index = newest(layout) };
+	struct branch *end = branches + pmu.branch_depth;
+
+	/* Every depth is a multiple of 8, so the end need not be looked for each time. */
+	while (at.next < end)
+		if (!read_one(layout, &at, flags) || !read_one(layout, &at, flags) ||
+		    !read_one(layout, &at, flags) || !read_one(layout, &at, flags))
+			break;
+	return pmu_branches_found(at.next - branches, at.flags, at.addresses);
 }
 
 /*
@@ -148,7 +180,7 @@ static void stack_disarm(struct pmu_cpu *cpu)
 	pmu_msr_write(MSR_LBR_SELECT, cpu->saved.branch_select);
 }
 
-static unsigned int stack_read(struct branch *branches, u64 flags)
+static struct pmu_branches stack_read(struct branch *branches, u64 flags)
 {
 	return flags ? read_records(&stack_layout, branches, flags) :
 		       read_records(&stack_layout, branches, 0);
@@ -223,7 +255,7 @@ static void arch_disarm(struct pmu_cpu *cpu)
 			  cpu->saved.debug_control);
 }
 
-static unsigned int arch_read(struct branch *branches, u64 flags)
+static struct pmu_branches arch_read(struct branch *branches, u64 flags)
 {
 	return flags ? read_records(&arch_layout, branches, flags) :
 		       read_records(&arch_layout, branches, 0);
@@ -265,8 +297,10 @@ static void __init probe_architectural(void)
 
 	/* Bit n offers 8(n + 1) entries. */
 	pmu.branch_depth = 8 * fls(depths & GENMASK(PMU_MAX_BRANCHES / 8 - 1, 0));
-	if (pmu.branch_depth)
-		pmu.branch = &arch_ops;
+	if (!pmu.branch_depth)
+		return;
+	pmu.branch = &arch_ops;
+	tabulate_flags(&arch_layout);
 }
 
 void __init intel_lbr_probe(void)
@@ -284,5 +318,6 @@ void __init intel_lbr_probe(void)
 		   pmu_msr_probe(MSR_LBR_TOS, &top)) {
 		pmu.branch = &stack_ops;
 		pmu.branch_depth = STACK_DEPTH;
+		tabulate_flags(&stack_layout);
 	}
 }

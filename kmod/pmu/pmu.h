@@ -84,12 +84,29 @@ struct pmu_precise_record {
 	struct pt_regs regs; /* only ip unless precise_regs; never cs or ss */
 };
 
+/* What a read found, which spares most stacks a second pass. */
+struct pmu_branches {
+	size_t count;
+	u64 flags; /* any that a branch may have, and PMU_BRANCHES_TOUCH_KERNEL */
+};
+
+#define PMU_BRANCHES_TOUCH_KERNEL BIT_ULL(63)
+
+/* @addresses has every kernel address among them ORed in. */
+static __always_inline struct pmu_branches pmu_branches_found(size_t count, u64 flags,
+							      u64 addresses)
+{
+	if (unlikely(is_kernel_address(addresses)))
+		flags |= PMU_BRANCHES_TOUCH_KERNEL;
+	return (struct pmu_branches){ count, flags };
+}
+
 /* All of these run on the CPU in question, with interrupts off. */
 struct pmu_branch_ops {
 	void (*arm)(struct pmu_cpu *cpu);
 	void (*disarm)(struct pmu_cpu *cpu);
 	/* Newest first, back to the last cut, with only these flags. Not while they can change. */
-	unsigned int (*read)(struct branch *branches, u64 flags);
+	struct pmu_branches (*read)(struct branch *branches, u64 flags);
 	/* Hides every branch so far. Interrupts may be on. */
 	void (*cut)(void);
 	/* Turns recording on again, if a debug exception can have turned it off. */

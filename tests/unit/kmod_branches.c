@@ -121,10 +121,12 @@ static void hardware_and_software_together_keep_what_was_asked(void **state)
 			if (filter.classes & 1U << i)
 				assert_true(recorded);
 			else if (recorded)
-				assert_true(filter.decodes);
+				assert_true(filter.decodes && !filter.hardware_suffices);
 		}
 		assert_int_equal(filter.flags_tested & ~filter.flags_read, 0);
 		assert_true(!filter.folds_thunks || filter.decodes);
+		if (filter.save_type || filter.flags_wanted || filter.levels != PMUSAMP_LEVEL_USER)
+			assert_false(filter.hardware_suffices);
 	}
 }
 
