@@ -42,9 +42,9 @@ hotplug() {
 	assert_all_cpus_sampled
 }
 
-# suspend ROUNDS KERNEL. Only 6.12 keeps its links to the host; others turn back before the sleep.
+# suspend ROUNDS DEPTH: a machine that would not wake turns back at the freezer.
 suspend() {
-	if [[ $2 != 6.12 ]]; then
+	if [[ $2 == freezer ]]; then
 		echo 0 >/sys/module/suspend/parameters/pm_test_delay
 		echo freezer >/sys/power/pm_test
 	fi
@@ -61,7 +61,7 @@ suspend() {
 
 @test "sampling resumes after a suspend" {
 	stress counted recording_during "-e cycles -c 200003 -m 2048 $(all_fields)" \
-		suspend "$(size 1 5)" "$LAB_KERNEL"
+		suspend "$(size 1 5)" "$(has wakes && echo asleep || echo freezer)"
 	assert_accounted
 	assert_all_cpus_sampled
 }

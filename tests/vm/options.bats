@@ -81,8 +81,7 @@ two_events() {
 @test "--call-graph lbr keeps each thread's calls across switches and migrations" {
 	needs intel lbr
 	record_both -e cycles:u -c 50021 --call-graph lbr wander 200
-	# There perf's own stacks lose the calls from before a switch.
-	[[ $LAB_KERNEL != newest ]] || recordings=(perf.data)
+	has perf_call_stacks || recordings=(perf.data)
 	assert_stacks '$1 == "east" && $2 == "roam"' '^east roam (roam )?east_inner east_outer main '
 	assert_stacks '$1 == "west" && $2 == "roam"' '^west roam (roam )?west_inner west_outer '
 	assert_that "$(samples perf.data | column 4 | distinct | wc -w) >= 2"

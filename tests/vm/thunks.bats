@@ -12,8 +12,9 @@ mitigation() {
 	assert_output --regexp "$2"
 }
 
-needs_all_mitigations() {
-	[[ $LAB_KERNEL != debug ]] || skip "the debug kernel has only plain retpolines"
+# Each test boots its own machine, so this asks before there is one.
+needs_kernel() {
+	machine_features=$(kernel_features "$LAB_KERNEL") needs "$@"
 }
 
 # record_branches FILTER COMMAND...: write "FROM TO" into the file `all`. With call-depth
@@ -74,22 +75,21 @@ assert_sees_through() {
 }
 
 @test "retpolines with call-depth accounting" {
-	needs_all_mitigations
-	[[ $LAB_KERNEL != 6.1 ]] || skip "call-depth accounting came with Linux 6.2"
+	needs_kernel depth_accounting
 	boot skylake --append 'spectre_v2=retpoline retbleed=stuff'
 	mitigation retbleed Stuffing
 	assert_sees_through
 }
 
 @test "retpolines with the return thunk against Indirect Target Selection" {
-	needs_all_mitigations
+	needs_kernel mitigations
 	boot sapphirerapids --append 'spectre_v2=retpoline indirect_target_selection=force'
 	mitigation indirect_target_selection 'Aligned branch/return thunks'
 	assert_sees_through
 }
 
 @test "retpolines with AMD's safe returns" {
-	needs_all_mitigations
+	needs_kernel mitigations
 	boot zen4
 	mitigation spec_rstack_overflow '[Ss]afe RET'
 	assert_sees_through

@@ -22,6 +22,18 @@ model_features() {
 	esac
 }
 
+# lean: no sanitizers. mitigations: thunks beyond plain retpolines. depth_accounting: since 6.2.
+# wakes: the emulated machine survives a real suspend.
+# perf_call_stacks: perf's own LBR call stacks keep the calls from before a switch.
+kernel_features() {
+	case $1 in
+	6.1) echo lean mitigations perf_call_stacks ;;
+	6.12) echo lean mitigations depth_accounting wakes perf_call_stacks ;;
+	newest) echo lean mitigations depth_accounting ;;
+	debug) echo perf_call_stacks ;;
+	esac
+}
+
 hardware_features() {
 	local caps=/sys/bus/event_source/devices/cpu/caps
 
@@ -44,11 +56,10 @@ machine_start() {
 	export machine=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR} machine_features=''
 	if [[ ${TEST_HARDWARE:-} ]]; then
 		(($# == 0)) || return 0
-		machine_features="lean $(hardware_features | xargs)"
+		machine_features="lean perf_call_stacks $(hardware_features | xargs)"
 		launcher=(env "PATH=$root/build/bin:$PATH")
 	else
-		machine_features="lab $(model_features "$LAB_CPU")"
-		[[ $LAB_KERNEL == debug ]] || machine_features+=" lean"
+		machine_features="lab $(model_features "$LAB_CPU") $(kernel_features "$LAB_KERNEL")"
 		launcher=("$root/scripts/lab" --cpu "$LAB_CPU" --kernel "$LAB_KERNEL")
 		launcher+=(--smp "$LAB_SMP" "$@" --)
 	fi
@@ -80,7 +91,7 @@ has() {
 	[[ " $machine_features " == *" $1 "* ]]
 }
 
-# needs FEATURE...: skip the test unless the machine has them: lab, or those of model_features.
+# needs FEATURE...: skip the test unless the machine has them: lab, or those of the tables above.
 needs() {
 	local feature
 
