@@ -138,9 +138,10 @@ callers() {
 
 @test "kernel chains are the same as perf's" {
 	needs pmu
-	load=(sh -c 'netload 4000; kwork nested 120')
-	# Any one period can keep step with the load, and pass over some of its code.
-	for period in 17389 20011 23003; do
+	load=(sh -c 'netload 10000; kwork nested 300')
+	# Any one period can keep step with the load, and pass over some of its code. On Zen 2 perf
+	# counts its own handler too, and with a period near that it dwells on single instructions.
+	for period in 43487 50021 57503; do
 		guest pmurec -g -e cycles:k -c "$(kernel_period $period)" "${load[@]}"
 		guest perf_record -g -e cycles:k -c "$(kernel_period $period)" "${load[@]}"
 		chains perf.data >>ours.chains
