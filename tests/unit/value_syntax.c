@@ -125,12 +125,12 @@ static void pid_lists(void **state)
 	static struct pid_list list;
 	char text[16];
 
-	assert_int_equal(parse_pid_list("2,1,2", "-p", &list, &error), 0);
+	assert_int_equal(parse_pid_list("2,1,2", "-p", 1, &list, &error), 0);
 	assert_int_equal(list.count, 2);
-	assert_int_equal(parse_pid_list("0", "-p", &list, &error), -1);
+	assert_int_equal(parse_pid_list("0", "-p", 1, &list, &error), -1);
 	for (int pid = 1; pid <= PMUSAMP_MAX_TARGETS + 1; pid++) {
 		snprintf(text, sizeof(text), "%d", pid);
-		assert_int_equal(parse_pid_list(text, "-p", &list, &error),
+		assert_int_equal(parse_pid_list(text, "-p", 1, &list, &error),
 				 pid <= PMUSAMP_MAX_TARGETS ? 0 : -1);
 	}
 }

@@ -25,9 +25,9 @@ int selection_take(struct selection *selection, struct request *request, int opt
 		selection->no_inherit = true;
 		return 0;
 	case 'p':
-		return parse_pid_list(value, "-p", &request->pids, error);
+		return parse_pid_list(value, "-p", 1, &request->pids, error);
 	case 't':
-		return parse_pid_list(value, "-t", &request->tids, error);
+		return parse_pid_list(value, "-t", 1, &request->tids, error);
 	case OPT_ALL_KERNEL:
 		return take_level(selection, PMUSAMP_LEVEL_KERNEL, error);
 	case OPT_ALL_USER:

@@ -227,9 +227,9 @@ static int take_filter(struct filter *filter, int option, const char *value, str
 	case OPT_CONTEXT:
 		return filter_parse_contexts(filter, value, error);
 	case OPT_PID:
-		return parse_pid_list(value, "--pid", &filter->pids, error);
+		return parse_pid_list(value, "--pid", 0, &filter->pids, error);
 	case OPT_TID:
-		return parse_pid_list(value, "--tid", &filter->tids, error);
+		return parse_pid_list(value, "--tid", 0, &filter->tids, error);
 	default:
 		return filter_parse_time(filter, value, error);
 	}

@@ -87,12 +87,13 @@ static bool has_pid(const struct pid_list *list, uint32_t pid)
 	return false;
 }
 
-int parse_pid_list(const char *text, const char *what, struct pid_list *list, struct error *error)
+int parse_pid_list(const char *text, const char *what, uint32_t lowest, struct pid_list *list,
+		   struct error *error)
 {
 	for (struct word rest = word_of(text); rest.text;) {
 		uint64_t pid;
 
-		if (parse_number(word_split(&rest, ','), what, 1, INT32_MAX, &pid, error))
+		if (parse_number(word_split(&rest, ','), what, lowest, INT32_MAX, &pid, error))
 			return -1;
 		if (has_pid(list, pid))
 			continue;

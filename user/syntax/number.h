@@ -28,8 +28,9 @@ int parse_number(struct word word, const char *what, uint64_t min, uint64_t max,
 int parse_size(struct word word, const char *what, uint64_t unit, uint64_t max, uint64_t *bytes,
 	       struct error *error);
 
-/* Both add to the list: "0,2-3" and "12,34". */
+/* Both add to the list: "0,2-3" and "12,34". Id 0 is the idle tasks'. */
 int parse_cpu_list(const char *text, struct cpu_list *list, struct error *error);
-int parse_pid_list(const char *text, const char *what, struct pid_list *list, struct error *error);
+int parse_pid_list(const char *text, const char *what, uint32_t lowest, struct pid_list *list,
+		   struct error *error);
 
 #endif

@@ -82,6 +82,7 @@ static void each_filter_keeps_its_samples(void **state)
 		{ "--context softirq,hardirq", "25 \n10 \n" },
 		{ "--comms app2,other", "10 \n" },
 		{ "--pid 200", "10 \n" },
+		{ "--pid 0,200", "10 \n" },
 		{ "--tid 100 -C 1-2", "25 \n" },
 		{ "--dsos [net]", "50 \n25 \n" },
 		{ "--symbols send", "15 \n" },
