@@ -33,6 +33,8 @@ describe_scenario() {
 	kernel-chain)
 		method=kernel_cost event=cycles:k options=(-g) workload=(netload) size=1000
 		sample_bytes=120
+		# There perf's counters run through its handler, which would be 40% of the period.
+		[[ $cpu != zen2 ]] || period=50021 size=2500
 		;;
 	four-events) event=cycles:u,instructions:u,branches:u,branch-misses:u size=4000 ;;
 	eight-cpus) workload=("$loads" everywhere) size=1250 smp=8 ;;
