@@ -111,19 +111,26 @@ abort_counts() {
 	assert_equal "$(samples | count)" 24
 }
 
-# since_exec: the time of each sample, in milliseconds since the command began.
+# since_exec: the time of each sample, in milliseconds since the command began. -D leaves out the
+# exec, whose last record is the vDSO's mapping.
 since_exec() {
-	decode perf.data --show-task-events -F time | tr -d : |
-		awk '/COMM exec/ { began = $1 } NF == 1 { print 1000 * ($1 - began) }'
+	decode perf.data --show-mmap-events -F time | tr -d : |
+		awk '/MMAP.*vdso/ { began = $1 } NF == 1 { print 1000 * ($1 - began) }'
+}
+
+# record_with_delay DELAY: into memory, since waiting for the host's files would make it late.
+record_with_delay() {
+	pmurec -e cpu-clock -F 2000 -D "$1" -o /dev/shm/delayed.data spin 100000000
+	mv /dev/shm/delayed.data perf.data
 }
 
 @test "-D samples only after a delay, or within ranges" {
-	guest pmurec -e cpu-clock -F 2000 -D 100 spin 100000000
+	guest record_with_delay 100
 	since_exec >moments
 	assert_all '$1 > 95' moments
 	if_lean assert_near "$(count '$1 > 110 && $1 < 190' <moments)" 160 5
 
-	guest pmurec -e cpu-clock -F 2000 -D 30-70,120-160 spin 100000000
+	guest record_with_delay 30-70,120-160
 	since_exec >moments
 	assert_all '$1 > 25 && $1 < 80 || $1 > 115 && $1 < 170' moments
 	if_lean assert_near "$(count <moments)" 160 20
