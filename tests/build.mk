@@ -7,6 +7,9 @@ WORKLOADS := $(patsubst tests/workloads/%.c,$(BUILD)/bin/%,$(wildcard tests/work
 WORKLOAD_FLAGS := -O2 -g -D_GNU_SOURCE -pthread -static -fno-pie -fcf-protection=none \
 		  -fno-omit-frame-pointer -fno-optimize-sibling-calls -Wl,--eh-frame-hdr
 
+# From GCC 13 on, registering unwind tables adds 100,000 instructions to every known answer.
+WORKLOAD_FLAGS += -Wl,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0
+
 # Without a C library, it needs no 32-bit packages.
 $(BUILD)/bin/depth32: WORKLOAD_FLAGS += -m32 -ffreestanding -nostdlib -fno-stack-protector
 

@@ -24,7 +24,7 @@ finds_depth() {
 	record -g -o perf.data depth 3 200000000
 	finds_depth
 	perf script --no-inline -F comm,tid,time,period,event,ip,dso >perfs
-	pmureport --script -F comm,tid,time,period,event,ip,dso | diff perfs -
+	pmureport --script -F comm,tid,time,period,event,ip,dso | diff_with_perf perfs
 	run pmureport
 	assert_line '# Contexts: not in this file; pmurec records them.'
 	refute_output --partial softirq

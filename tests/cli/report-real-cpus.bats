@@ -20,7 +20,7 @@ fields_for() {
 	for file in "${recordings[@]}"; do
 		perf script -i "$file" -F "$(fields_for "$file")" >perfs
 		assert [ -s perfs ]
-		pmureport -q -i "$file" --script -F "$(fields_for "$file")" | diff -b perfs -
+		pmureport -q -i "$file" --script -F "$(fields_for "$file")" | diff_with_perf perfs -b
 	done
 }
 

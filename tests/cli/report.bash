@@ -6,6 +6,9 @@ bats_require_minimum_version 1.8.0
 bats_load_library bats-support
 bats_load_library bats-assert
 
+# shellcheck source=tests/vm/lib/perf-versions.bash
+source "${BASH_SOURCE[0]%/*}/../vm/lib/perf-versions.bash"
+
 # Call it from setup. An empty home keeps perf's cache of binaries out of the test.
 enter_empty_home() {
 	set -o pipefail

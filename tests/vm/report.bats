@@ -60,7 +60,7 @@ record_until_killed() {
 	needs lbr
 	guest pmurec -e cycles:u -c 100003 -j any -I registers 2000000
 	decode perf.data -F comm,tid,cpu,time,period,event,ip,sym,iregs,brstack >perfs
-	report --script -F comm,tid,cpu,time,period,event,ip,sym,iregs,brstack | diff perfs -
+	report --script -F comm,tid,cpu,time,period,event,ip,sym,iregs,brstack | diff_with_perf perfs
 	assert_equal "$(rows registers '"R12:\(.value) \(.distinct)"' --regs r12 --top 1)" \
 		"$(sed -n 20p perfs | grep -o 'R12:[^ ]*') 1"
 }

@@ -10,6 +10,8 @@ bats_load_library bats-assert
 source "${BASH_SOURCE[0]%/*}/machine.bash"
 # shellcheck source=tests/vm/lib/analysis.bash
 source "${BASH_SOURCE[0]%/*}/analysis.bash"
+# shellcheck source=tests/vm/lib/perf-versions.bash
+source "${BASH_SOURCE[0]%/*}/perf-versions.bash"
 # shellcheck source=tests/vm/lib/checks.bash
 source "${BASH_SOURCE[0]%/*}/checks.bash"
 
