@@ -72,7 +72,8 @@ assert_storm() {
 	assert_accounted
 	assert_equal "$(fact sideband_lost)" 0
 	names >named
-	assert_none '$1 != "storm" || $3 == "[unknown]"' named
+	assert_all '$1 == "storm"' named
+	assert_all_named storm
 	assert_that "$(count '$3 == "stormer"' <named) >= 2 * $2"
 }
 

@@ -41,5 +41,6 @@ perf_branch_stack_test() {
 
 @test "perf's own branch stack test passes" {
 	needs lab lbr
+	perf_is_6_1 || skip "later versions of it need perf's own symbols, which Debian strips"
 	TEST_TIMEOUT=600 guest perf_branch_stack_test
 }

@@ -81,13 +81,27 @@ assert_stacks_cut() {
 	done
 }
 
+# assert_all_named WORKLOAD: perf finds each of its samples a symbol. perf 6.12 has none for a
+# static program's PLT, so there the file must do.
+assert_all_named() {
+	local size start ip file
+
+	read -r _ _ size start _ < <(objdump -h "$root/build/bin/$1" | where '$2 == ".plt"')
+	decode perf.data -G -F comm,ip,sym,dso | where "\$1 == \"$1\" && \$3 == \"[unknown]\"" >nameless
+	while read -r _ ip _ file; do
+		assert_regex "$file" "/$1\)$"
+		assert_that "$((0x$ip - 0x$start)) >= 0 && $((0x$ip - 0x$start)) < $((0x$size))"
+	done <nameless
+}
+
 # assert_short_lives_resolve: processes of about a millisecond have their names and symbols.
 assert_short_lives_resolve() {
 	guest pmurec -a -e cycles:u -c 20011 -- sh -c 'for i in $(seq 30); do mix 200; spin 200000; done'
 	names perf.data | where '$1 == "mix" || $1 == "spin"' >named
 	assert_that "$(count '$1 == "mix" && $3 ~ /^target_/' <named) >= 100"
 	assert_that "$(count '$1 == "spin" && $3 == "spinner"' <named) >= 100"
-	assert_none '$3 == "[unknown]"' named
+	assert_all_named mix
+	assert_all_named spin
 	assert_none '$1 == "mix" && $3 == "spinner" || $1 == "spin" && $3 ~ /^target_/' named
 }
 
