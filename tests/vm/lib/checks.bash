@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2016 # The conditions in single quotes are awk's.
+# shellcheck shell=bash disable=SC2016,SC2154 # Quoted conditions are awk's; machine.bash sets root.
 # The workloads' known answers, for the checks that more than one test file makes.
 
 # An awk pattern for an address in the kernel's half.
