@@ -129,10 +129,16 @@ packets_with() {
 	assert_equal "$(part task cycles:s)$(part softirq cycles:ti)" ''
 }
 
+# Reading a program from the host, or writing there, would take as long as the host likes.
+count_intervals() {
+	cp "$(command -v pmustat)" "$(command -v spin)" /tmp
+	/tmp/pmustat -I 10 -x , -o /tmp/counts -e instructions:u /tmp/spin 20000000
+	cp /tmp/counts .
+}
+
 @test "-I prints what each interval added" {
 	needs pmu
-	# A write to the host's directory would take as long as the host likes.
-	guest sh -c 'pmustat -I 10 -x , -o /tmp/counts -e instructions:u spin 20000000 && cp /tmp/counts .'
+	guest count_intervals
 	grep , counts | tr , ' ' >intervals
 	assert_that "$(count <intervals) >= 4"
 	assert_near "$(awk '{ sum += $2 } END { print sum }' intervals)" 40000000 100000
