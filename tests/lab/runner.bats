@@ -40,12 +40,14 @@ setup() {
 }
 
 @test "QEMU dies with a runner that is killed" {
-	local qemu
+	local qemu guest_output
 
 	mkfifo started
 	TMPDIR=$BATS_TEST_TMPDIR LAB_QEMU_OPTIONS='-pidfile qemu.pid' \
 		"${lab[@]}" -- sh -c 'echo; sleep 999' >started 3>&- &
-	read -r <started
+	# Kept open, or the runner would end by itself, for want of a reader.
+	exec {guest_output}<started
+	read -r -u "$guest_output"
 	qemu=$(<qemu.pid)
 	kill -KILL $!
 	# A dead process that nobody has reaped still has a pid, but no executable.
