@@ -54,6 +54,24 @@ setup() {
 	timeout 20 sh -c 'while [ -e "/proc/$1/exe" ]; do sleep 0.1; done' sh "$qemu"
 }
 
+# The host bridge's registers at 0x90 choose between RAM and ROM below 1 MB. Timers use the APIC.
+@test "one CPU can use a device while another changes the memory map" {
+	LAB_TIMEOUT=120 run -0 "${lab[@]}" -- taskset 1 perl -MPOSIX -MTime::HiRes=time,ualarm -e '
+		open(my $bridge, "+<", "/sys/bus/pci/devices/0000:00:00.0/config") or die;
+		unless (fork) {
+			system("taskset -p 2 $$ >/dev/null");
+			$SIG{ALRM} = "IGNORE";
+			for (my $end = time + 3; time < $end;) { ualarm(1000); $spins++ for 0 .. rand 100 }
+			exit;
+		}
+		until (waitpid(-1, WNOHANG)) {
+			sysseek($bridge, 0x90, 0);
+			syswrite($bridge, ++$changes % 2 ? "\x03" x 4 : "\x33" x 4) or die;
+		}
+		print $changes'
+	((output >= 100))
+}
+
 @test "bad options are refused by name" {
 	run -2 "${lab[@]}" --smp 9
 	[[ $output == *"not '9'"* ]]
