@@ -68,10 +68,10 @@ with_dirty_memory() {
 
 @test "no uninitialised byte reaches a record" {
 	# Kernel registers can rightly hold the poison, so -I goes with user mode.
-	for options in "-e cycles:u$(! has pebs || echo 'pp -d') $(all_fields)" \
-		'-e cycles,cpu-clock -g' '-e cycles:u --call-graph dwarf'; do
+	for options in "-c 20011 -e cycles:u$(! has pebs || echo 'pp -d') $(all_fields)" \
+		'-c 200003 -e cycles,cpu-clock -g' '-c 20011 -e cycles:u --call-graph dwarf'; do
 		# shellcheck disable=SC2086 # There are several words.
-		stress with_dirty_memory pmurec -a -c 200003 $options storm exec "$(size 8 100)"
+		stress with_dirty_memory pmurec -a $options storm exec "$(size 8 100)"
 		audit perf.data --poison
 		assert_that "$(fact samples) >= 8 && $(fact forks) >= 8"
 	done
