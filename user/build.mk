@@ -13,6 +13,10 @@ USER_OBJECTS    := $(USER_SOURCES:%.c=$(BUILD)/%.o)
 
 PROGRAMS := $(BUILD)/bin/pmurec
 
+VERSION_FILE  := packaging/debian/changelog
+USER_CPPFLAGS += -DPMUSAMP_VERSION='"$(shell sed -n '1s/.*(\(.*\)).*/\1/p' $(VERSION_FILE))"'
+$(BUILD)/user/util/version.o: $(VERSION_FILE)
+
 $(BUILD)/user/%.o: user/%.c
 	@mkdir -p $(@D)
 	$(USER_COMPILE) -c -o $@ $<

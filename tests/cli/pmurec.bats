@@ -166,8 +166,15 @@ refuses() {
 	assert_regex "$(pmurec '-I?')" 'ax bx .* r15$'
 }
 
+@test "each program's --version is the changelog's newest" {
+	newest=$(sed -n '/^## /{s///p;q}' "$BATS_TEST_DIRNAME/../../CHANGELOG.md")
+	for program in pmurec pmustat pmureport; do
+		assert_equal "$($program --version)" "$program (pmusamp) $newest"
+	done
+}
+
 @test "an answer that cannot be written is an error" {
-	for question in --help '-I?' --list; do
+	for question in --help --version '-I?' --list; do
 		run bash -c 'pmurec "$0" >/dev/full' "$question"
 		assert_failure 255
 		assert_output --partial 'No space left'

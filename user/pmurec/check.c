@@ -9,6 +9,7 @@
 #include "events/catalog.h"
 #include "events/cpu.h"
 #include "pmurec/check_proofs.h"
+#include "util/version.h"
 
 #define NAME_WIDTH 21
 
@@ -36,6 +37,7 @@ static void print_system(void)
 	catalog_events(SOURCE_TABLE, &in_table);
 	catalog_events(SOURCE_LIBPFM, &in_libpfm);
 
+	printf("pmusamp  %s\n", version);
 	printf("kernel   %s\n", system.release);
 	printf("cpu      %s%s\n", id, cpu_is_virtual() ? ", under a hypervisor" : "");
 	printf("names    %zu from perf's table, %zu from libpfm4\n", in_table, in_libpfm);

@@ -4,6 +4,7 @@
 #include "pmurec/plan.h"
 #include "pmurec/recording.h"
 #include "pmurec/summary.h"
+#include "util/version.h"
 
 int main(int argc, char **argv)
 {
@@ -12,6 +13,7 @@ int main(int argc, char **argv)
 	struct error error;
 	int result;
 
+	answer_version(argc, argv);
 	fill_standard_descriptors();
 	result = options_parse(&options, argc, argv, &error);
 	if (options.answered)

@@ -50,7 +50,8 @@ static const char usage[] =
 	"      --dry-run            check the command line, and exit\n"
 	"      --list [WORD]...     this CPU's events, or those that hold the words\n"
 	"      --check              prove what this machine can do, with remedies\n"
-	"  -h, --help\n";
+	"  -h, --help\n"
+	"      --version\n";
 
 void usage_print(void)
 {

@@ -11,7 +11,8 @@ REPORT_SOURCES := $(wildcard $(patsubst %,user/%/*.c,perfdata/read symbols pmure
 			     $(REPORT_FORMATS)/*.c)
 REPORT_OBJECTS := $(REPORT_SOURCES:%.c=$(BUILD)/%.o)
 REPORT_SHARED  := $(patsubst %,user/%.c,perfdata/running_kernel syntax/number syntax/option \
-					syntax/registers syntax/word util/buffer util/message)
+					syntax/registers syntax/word util/buffer util/message \
+					util/version)
 PPROF_CODEC    := $(BUILD)/generated/pprof.pb-c
 
 PROGRAMS += $(BUILD)/bin/pmureport

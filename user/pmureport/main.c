@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "pmureport/report.h"
+#include "util/version.h"
 
 #define LARGEST_HEAP_BLOCK (4 << 20)
 
@@ -48,13 +49,14 @@ int main(int argc, char **argv)
 	struct error error;
 	int input;
 
+	answer_version(argc, argv);
 	if (settings_parse(&settings, argc, argv, &error)) {
 		error_print(&error);
 		return EXIT_USAGE;
 	}
 	if (settings.wants_help) {
 		fputs(settings_usage, stdout);
-		return 0;
+		return flush_standard_output(0);
 	}
 	if (settings.quiet)
 		silence_notices();

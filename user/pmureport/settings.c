@@ -41,7 +41,8 @@ const char settings_usage[] =
 	"      --symfs=DIRECTORY    look for binaries, debug files and JIT maps under it\n"
 	"      --kallsyms=FILE      kernel symbols, for a recording that lacks its own\n"
 	"  -q, --quiet              print no notices\n"
-	"  -h, --help\n";
+	"  -h, --help\n"
+	"      --version\n";
 
 enum {
 	OPT_ALWAYS_TRUE = 256,

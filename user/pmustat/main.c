@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "pmustat/counting.h"
+#include "util/version.h"
 
 static int prepare(struct counting *counting, struct error *error)
 {
@@ -24,6 +25,7 @@ int main(int argc, char **argv)
 	bool cut_short;
 	int result;
 
+	answer_version(argc, argv);
 	fill_standard_descriptors();
 	setlinebuf(stderr);
 	result = options_parse(&counting.options, argc, argv, &error);

@@ -40,7 +40,8 @@ static const char help[] =
 	"      --no-big-num         don't group digits\n"
 	"  -o, --output=FILE        instead of standard error\n"
 	"      --append             add to that file\n"
-	"  -h, --help\n";
+	"  -h, --help\n"
+	"      --version\n";
 
 static const struct option long_options[] = {
 	SELECTION_LONG_OPTIONS,
