@@ -81,7 +81,7 @@ void forge_round(void)
 void forge_sample_of(const struct forged_sample *sample)
 {
 	bool kernel = sample->stack[0] >= KERNEL_TEXT;
-	uint64_t pid = sample->pid ?: PROCESS;
+	uint64_t pid = sample->is_idle ? 0 : sample->pid ?: PROCESS;
 	const uint64_t head[] = { 1,	       sample->stack[0],   pid << 32 | pid, sample->time,
 				  sample->cpu, sample->period ?: 1 };
 	const uint64_t tail[] = { sample->weight, sample->transaction, PERF_SAMPLE_REGS_ABI_64,

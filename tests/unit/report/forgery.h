@@ -15,6 +15,7 @@ struct forged_sample {
 	uint64_t time;
 	uint64_t period; /* 1 if left out */
 	uint32_t pid;	 /* PROCESS if left out */
+	bool is_idle;	 /* pid 0 instead */
 	uint32_t cpu;
 	enum pmusamp_context context;
 	uint64_t stack[8]; /* the IP, then its callers */

@@ -82,7 +82,6 @@ static void each_filter_keeps_its_samples(void **state)
 		{ "--context softirq,hardirq", "25 \n10 \n" },
 		{ "--comms app2,other", "10 \n" },
 		{ "--pid 200", "10 \n" },
-		{ "--pid 0,200", "10 \n" },
 		{ "--tid 100 -C 1-2", "25 \n" },
 		{ "--dsos [net]", "50 \n25 \n" },
 		{ "--symbols send", "15 \n" },
@@ -95,6 +94,15 @@ static void each_filter_keeps_its_samples(void **state)
 
 		assert_string_equal(report(arguments), kept[i][1]);
 	}
+}
+
+static void zero_selects_the_idle_tasks(void **state)
+{
+	forge_begin(true);
+	forge_sample(.time = 1, .period = 7, .stack = { MAIN }, .is_idle = true);
+	forge_sample(.time = 2, .period = 9, .stack = { MAIN });
+	assert_string_equal(report("--script -F period --pid 0"), "7 \n");
+	assert_string_equal(report("--script -F period --tid 0"), "7 \n");
 }
 
 static void branches_registers_and_aborts_have_their_shares(void **state)
@@ -141,6 +149,7 @@ int main(void)
 		TEST(children_count_recursion_once),
 		TEST(graphs_run_either_way_and_obey_the_threshold),
 		TEST(each_filter_keeps_its_samples),
+		TEST(zero_selects_the_idle_tasks),
 		TEST(branches_registers_and_aborts_have_their_shares),
 		TEST(folded_stacks_begin_with_the_keys),
 		TEST(what_a_file_lacks_is_said),
