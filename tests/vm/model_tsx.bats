@@ -36,11 +36,15 @@ all_aborts() {
 
 @test "perf stat -T counts every transaction, and the cycles that aborts wasted" {
 	needs tsx
-	# Without lock elision, which went when Architectural LBR came, -T leaves out two events.
-	has arch_lbr && events=(-T -e cpu/cycles-ct/) || events=(-T)
-	# A later perf's -T multiplexes its events, and so only estimates them.
-	perf_is_6_1 || events=(-e 'cycles,cpu/cycles-t/,cpu/cycles-ct/,cpu/tx-start/')
-	perf_is_6_1 || has arch_lbr || events+=(-e cpu/el-start/)
+	if perf_is_6_1; then
+		events=(-T)
+		# Without lock elision, which went when Architectural LBR came, -T leaves this out.
+		! has arch_lbr || events+=(-e cpu/cycles-ct/)
+	else
+		# A later perf's -T multiplexes its events, and so only estimates them.
+		events=(-e 'cycles,cpu/cycles-t/,cpu/cycles-ct/,cpu/tx-start/')
+		has arch_lbr || events+=(-e cpu/el-start/)
+	fi
 	guest stat_without_watchdog "${events[@]}" tsx $rounds >answers
 
 	assert_equal "$(answer commit)" $((6 * rounds))
