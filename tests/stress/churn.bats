@@ -50,10 +50,7 @@ suspend() {
 	fi
 	for ((round = 0; round < $1; round++)); do
 		spin 3000000 &
-		# QEMU can abort if other CPUs run while devices go to sleep and its memory map changes.
-		echo 0 | tee /sys/devices/system/cpu/cpu[1-9]/online >/dev/null
 		rtcwake -m mem -s 2 >/dev/null
-		echo 1 | tee /sys/devices/system/cpu/cpu[1-9]/online >/dev/null
 		wait $!
 	done
 	roam 10 300000
