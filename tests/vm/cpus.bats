@@ -78,3 +78,21 @@ short_recordings() {
 	assert_output --regexp 'no interrupt.*cpu-clock'
 	assert_failure
 }
+
+@test "LBR and PEBS from before Skylake are refused by name, and counters work" {
+	boot old-formats
+	# Linux's driver does find them.
+	assert_equal "$(guest cat /sys/devices/cpu/caps/{pmu_name,branches,max_precise} | xargs)" \
+		'broadwell 16 3'
+	assert_refused 255 'branch records.*before Skylake' pmurec -j any touch ran
+	assert_refused 255 'PEBS from before Skylake' pmurec -e cycles:pp touch ran
+	assert_only_counters
+}
+
+@test "perfmon version 6 is refused by name, and the timer works" {
+	boot perfmon-v6
+	assert_refused 255 'perfmon version 6.*cpu-clock' pmurec -e cycles touch ran
+	run -0 guest pmurec spin 100000000
+	assert_output --partial cpu-clock
+	assert_that "$(names | count '$2 ~ /^cpu-clock/ && $3 == "spinner"') >= 10"
+}

@@ -248,7 +248,8 @@ void lab_lbr_abort(struct lab_cpu *cpu, uint64_t from, uint64_t to);
 void lab_lbr_freeze(struct lab_cpu *cpu);
 
 /* lbr-formats.c */
-extern const struct lab_lbr_format lab_skylake_lbr, lab_architectural_lbr, lab_amd_lbr;
+extern const struct lab_lbr_format lab_haswell_lbr, lab_skylake_lbr, lab_architectural_lbr,
+	lab_amd_lbr;
 
 /* pebs.c */
 void lab_pebs_add_registers(struct lab_cpu *cpu);

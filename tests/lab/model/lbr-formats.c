@@ -109,6 +109,15 @@ const struct lab_lbr_format lab_skylake_lbr = {
 	.record = skylake_record,
 };
 
+/* Announced, to be refused: the entries are still in Skylake's layout. */
+const struct lab_lbr_format lab_haswell_lbr = {
+	.depth = 16,
+	.number = 4,
+	.add_registers = skylake_add_registers,
+	.filter = skylake_filter,
+	.record = skylake_record,
+};
+
 static uint64_t read_depth(struct lab_cpu *cpu, const struct lab_register *reg)
 {
 	return cpu->model->lbr->depth;

@@ -14,10 +14,10 @@ model_features() {
 	icelake) echo pmu intel lbr pebs tsx ;;
 	sapphirerapids) echo pmu intel lbr arch_lbr pebs tsx ;;
 	alderlake) echo pmu intel lbr arch_lbr pebs hybrid ;;
-	guest) echo pmu intel pti ;;
+	guest | old-formats) echo pmu intel pti ;;
 	zen4) echo pmu lbr ;;
 	zen2) echo pmu ;;
-	guest-no-pmi | none) ;;
+	guest-no-pmi | perfmon-v6 | none) ;;
 	*) echo "model_features doesn't know the CPU model '$1'" >&2 && return 1 ;;
 	esac
 }
