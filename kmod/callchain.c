@@ -5,16 +5,16 @@
 #include "callchain.h"
 #include "unwind.h"
 
-/* Code without frame pointers often leaves a small number there, and each fault is dear. */
+/* Code without frame pointers leaves a small or unaligned number there, and each fault is dear. */
 #define LOWEST_FRAME SZ_64K
 
 /*
- * A frame is the caller's frame pointer and the return address, in words of @word bytes. One
- * range check on each further pointer stands for access_ok().
+ * A frame is the caller's frame pointer and the return address, in words of @word bytes. The test
+ * for stray bits stands for access_ok(): it admits only the guard page besides, which faults.
  */
 static __always_inline u64 *follow_frames(u64 *out, const u64 *end, unsigned long frame, int word)
 {
-	const unsigned long span = TASK_SIZE_MAX - 2 * word - LOWEST_FRAME;
+	const unsigned long stray_bits = ~(TASK_SIZE_MAX | ~PAGE_MASK) | (word - 1);
 
 	if (!user_read_access_begin((void __user *)frame, 2 * word))
 		return out;
@@ -31,7 +31,7 @@ static __always_inline u64 *follow_frames(u64 *out, const u64 *end, unsigned lon
 		}
 		/* perf would read garbage with the top bit set as a mark. @end bounds a cycle. */
 		*out++ = address & LONG_MAX;
-		if (next - LOWEST_FRAME > span)
+		if ((next & stray_bits) || next < LOWEST_FRAME)
 			break;
 		/* A mispredicted check must not lead to a load from kernel memory. */
 		frame = next & LONG_MAX;

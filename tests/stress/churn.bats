@@ -124,12 +124,12 @@ fleeting_targets() {
 	assert_accounted
 	assert_that "$(fact longest_chain) <= 127"
 	chains | symbolize bad-frames | where '/^frame_/' >frames
-	for kind in cyclic garbage unmapped untouched straddling kernel noncanonical; do
-		assert_that "$(count "\$1 == \"frame_$kind\"" <frames) >= 5"
+	for kind in cyclic garbage unmapped untouched straddling unaligned guard kernel noncanonical; do
+		assert_that "$(count "/^frame_$kind both_ways/" <frames) >= 5"
 	done
 	# Where there is no frame to read, least of all the kernel's, nothing is made up.
 	where '$1 !~ /cyclic|garbage/' <frames >unreadable
-	assert_that "$(percent 'NF == 1' <unreadable) >= 98"
+	assert_that "$(percent '/^[a-z_]+( both_ways)?$/' <unreadable) >= 98"
 }
 
 @test "code that is unmapped under a branch record" {

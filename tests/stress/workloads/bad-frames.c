@@ -22,8 +22,19 @@ SPINNER(garbage)
 SPINNER(unmapped)
 SPINNER(untouched)
 SPINNER(straddling)
+SPINNER(unaligned)
+SPINNER(guard)
 SPINNER(kernel)
 SPINNER(noncanonical)
+
+/* First in the register, and then saved in a sound frame whose return address is this function. */
+static LANDMARK void both_ways(typeof(frame_cyclic) *spinner, uintptr_t frame, unsigned long turns)
+{
+	uintptr_t sound[2] = { frame, (uintptr_t)both_ways };
+
+	spinner(frame, turns / 2);
+	spinner((uintptr_t)sound, turns / 2);
+}
 
 int main(int argc, char **argv)
 {
@@ -39,13 +50,16 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < PAGE_WORDS; i++)
 		garbage[i] = i % 2 ? (uintptr_t)mrand48() : base + 16 * (i / 2 + 1) + (i > 40);
 
-	frame_cyclic((uintptr_t)cycle, turns);
-	frame_garbage(base, turns);
-	frame_unmapped(base + PAGE, turns);
-	frame_untouched(base + 2 * PAGE, turns);
-	frame_straddling(base + PAGE - sizeof(uintptr_t), turns);
+	both_ways(frame_cyclic, (uintptr_t)cycle, turns);
+	both_ways(frame_garbage, base, turns);
+	both_ways(frame_unmapped, base + PAGE, turns);
+	both_ways(frame_untouched, base + 2 * PAGE, turns);
+	both_ways(frame_straddling, base + PAGE - sizeof(uintptr_t), turns);
+	both_ways(frame_unaligned, base + 1, turns);
+	/* The last word below the non-canonical addresses. */
+	both_ways(frame_guard, 0x7ffffffffff8, turns);
 	/* The start of the CPU entry area, which is mapped at the same address in every boot. */
-	frame_kernel(0xfffffe0000000000, turns);
-	frame_noncanonical(0xdead000000000000, turns);
+	both_ways(frame_kernel, 0xfffffe0000000000, turns);
+	both_ways(frame_noncanonical, 0xdead000000000000, turns);
 	return 0;
 }
