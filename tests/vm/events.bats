@@ -7,8 +7,9 @@ load lib/harness
 
 @test "symbols have their known shares, and perf's within 2 points" {
 	needs pmu
-	guest pmurec -e cycles:u -c 50021 mix 100000
-	guest perf_record -e cycles:u -c 50021 mix 100000
+	# With 40,000 samples each, 2 points are over five standard errors of the difference.
+	guest pmurec -e cycles:u -c 20011 mix 400000
+	guest perf_record -e cycles:u -c 20011 mix 400000
 	names >ours
 	names reference.data >perfs
 	assert_mix 3 ours

@@ -54,7 +54,7 @@ call_sites() {
 
 @test "cycles:pp has known shares, with a period and with a frequency" {
 	needs pebs
-	guest pmurec -e cycles:upp -c 50021 mix 50000
+	guest pmurec -e cycles:upp -c 20011 mix 200000
 	names >named
 	assert_mix 3 named
 	guest pmurec -e cycles:pp mix 50000

@@ -51,7 +51,7 @@ rate() {
 
 @test "-F is the rate before the context filter" {
 	needs pmu
-	guest pmurec -F 10000 -e cycles:i kwork nested 1500
+	guest pmurec -F 10000 -e cycles:i kwork nested 9000
 	# A quarter of the work is in hardirq.
 	assert_that "$(rate) < 2900"
 	if_lean assert_that "$(rate) > 2100"

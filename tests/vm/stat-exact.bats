@@ -70,12 +70,12 @@ count_job() {
 	assert_equal "$(part softirq instructions:u long) $(part hardirq instructions:u long)" '0 0'
 }
 
-# Prints what the whole machine executes for 3,000 more packets, and then what the tool counts.
+# Prints what the whole machine executes for 12,000 more packets, and then what the tool counts.
 packets_with() {
 	local packets machine=() counted=()
 
 	cd /tmp || return
-	for packets in 1 500 3500; do
+	for packets in 1 500 12500; do
 		"$@" -x , -o counts -e instructions sh -c "labstat; netload $packets; labstat" >model
 		machine+=("$(awk '$1 == "instructions" { n = $2 - n } END { printf "%.0f", n }' model)")
 		counted+=("$(awk -F , '{ sum += $1 } END { printf "%.0f", sum }' counts)")
