@@ -37,7 +37,10 @@ describe_scenario() {
 		[[ $cpu != zen2 ]] || period=50021 size=2500
 		;;
 	four-events) event=cycles:u,instructions:u,branches:u,branch-misses:u size=4000 ;;
-	eight-cpus) workload=("$loads" everywhere) size=1250 smp=8 ;;
+	eight-cpus)
+		# Longer than the rest: the CPUs take turns, so one that waits for another spins long.
+		workload=("$loads" everywhere) size=6250 smp=8
+		;;
 	switch*)
 		method=unit_cost workload=(rally) size=2000 units=2 period=100003
 		[[ $1 != *-solo* ]] || options+=(--no-inherit)
