@@ -7,6 +7,7 @@
 #include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/sched/signal.h>
+#include <linux/slab.h>
 
 #include "jobs.h"
 
@@ -17,6 +18,14 @@ struct job {
 	void (*end)(void);
 };
 
+/* For the test of the lab's own scan for leaks. */
+static void leak_round(void)
+{
+	void *block = kmalloc(64, GFP_KERNEL);
+
+	barrier_data(block);
+}
+
 static struct job jobs[] = {
 	{ "task", test_task_round },
 	{ "bh_disabled", test_bh_disabled_round },
@@ -26,6 +35,7 @@ static struct job jobs[] = {
 	{ "nested", test_nested_round },
 	{ "tail", test_tail_round },
 	{ "depth", test_depth_round },
+	{ "leak", leak_round },
 	{ "vcpu", test_vcpu_round, test_vcpu_load, test_vcpu_put },
 };
 
