@@ -18,10 +18,12 @@ needs_kernel() {
 }
 
 # record_branches FILTER COMMAND...: write "FROM TO" into the file `all`. With call-depth
-# accounting, a call goes to the padding before its function.
+# accounting, a call goes to the padding before its function. preempt_schedule_thunk is an ordinary
+# function, which only its name would make a suspect.
 record_branches() {
 	guest pmurec -q -e cycles:ts -c 20011 -j "$1,k" "${@:2}"
-	branches | symbolize | cut -d ' ' -f 1,2 | sed 's/\[pmusamp_test\]//g; s/__pfx_//g' >all
+	branches | symbolize | cut -d ' ' -f 1,2 |
+		sed -E 's/\[pmusamp_test\]//g; s/__pfx_//g; s/(preempt_schedule[a-z_]*)_thunk/\1/g' >all
 }
 
 # assert_site SITE PREFIX: all of that site's branches go to its two targets, in their known mix.
